@@ -1,0 +1,34 @@
+project('compatdash', 'c', 'cpp',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>= 0.61',
+  default_options: ['c_std=c11', 'cpp_std=c++17', 'warning_level=2', 'buildtype=release'])
+
+cc = meson.get_compiler('c')
+add_project_arguments('-D_GNU_SOURCE', '-DCOMPATDASH_VERSION="@0@"'.format(meson.project_version()),
+  language: ['c', 'cpp'])
+add_project_arguments(
+  cc.get_supported_arguments('-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wvla',
+    '-Wformat=2', '-Wwrite-strings', '-Wno-format-nonliteral', '-Wno-missing-field-initializers'),
+  language: 'c')
+
+libraries = [
+  dependency('threads'),
+  dependency('libcjson'),
+  # ctemplate 2.4 reports itself as 2.3, so no version is asked for.
+  dependency('libctemplate', include_type: 'system'),
+  dependency('libcmark-gfm'),
+  dependency('gumbo'),
+  dependency('libcurl'),
+  dependency('libmicrohttpd'),
+  cc.find_library('m', required: false),
+]
+
+builtin_files = custom_target('builtin files',
+  output: 'builtin_files.c',
+  depfile: 'builtin_files.d',
+  command: [find_program('scripts/embed.py'), '@OUTPUT@', '@DEPFILE@', meson.project_source_root(),
+    'templates', 'static', 'data/facts', 'starter'])
+
+subdir('src')
+subdir('tests')

@@ -1,0 +1,119 @@
+#include "base/escape.h"
+
+#include "base/encoding.h"
+#include "base/text.h"
+
+static bool only_alnum_and(const char *text, const char *others) {
+    for (; *text; text++)
+        if (!is_alnum(*text) && !strchr(others, *text))
+            return false;
+    return true;
+}
+
+static const char UNRESERVED[] = "-._~";
+
+void escape_url(Buf *out, const char *text, const char *keep) {
+    for (; *text; text++) {
+        if (is_alnum(*text) || strchr(UNRESERVED, *text) || strchr(keep, *text))
+            buf_putc(out, *text);
+        else
+            buf_printf(out, "%%%02X", (unsigned char)*text);
+    }
+}
+
+const char *url_encode(Arena *arena, const char *text) {
+    if (only_alnum_and(text, UNRESERVED))
+        return text;
+    Buf out = {0};
+    escape_url(&out, text, "");
+    return buf_finish(&out, arena);
+}
+
+static int hex_value(char c) {
+    char lower = to_lower(c);
+    if (lower >= 'a' && lower <= 'f')
+        return lower - 'a' + 10;
+    return is_digit(c) ? c - '0' : -1;
+}
+
+/* Decodes the escapes of one UTF-8 sequence into `out`; returns how many bytes that gave. */
+static size_t decode_sequence(const char *text, char out[4]) {
+    size_t count = 0;
+    for (; count < 4 && text[0] == '%' && hex_value(text[1]) >= 0 && hex_value(text[2]) >= 0;
+         text += 3)
+        out[count++] = (char)(hex_value(text[1]) * 16 + hex_value(text[2]));
+    return count ? utf8_length(out, count) : 0;
+}
+
+char *url_decode(Arena *arena, const char *text) {
+    char *decoded = arena_alloc(arena, strlen(text) + 1);
+    for (char *out = decoded; *text;) {
+        char sequence[4];
+        size_t len = decode_sequence(text, sequence);
+        if (len) {
+            memcpy(out, sequence, len);
+            out += len;
+            text += 3 * len;
+        } else {
+            *out++ = *text++;
+        }
+    }
+    return decoded;
+}
+
+bool url_is_web(const char *url) {
+    if (!text_starts_nocase(url, "https://") && !text_starts_nocase(url, "http://"))
+        return false;
+    const char *host = strchr(url, '/') + 2;
+    if (!is_alnum(*host) && *host != '[')
+        return false;
+    for (; *url; url++)
+        if ((unsigned char)*url <= ' ' || *url == '\x7F')
+            return false;
+    return true;
+}
+
+/* Wraps `text` in `quote`, writing `inner` for each quote inside. */
+static void put_quoted(Buf *out, const char *text, char quote, const char *inner) {
+    for (; *text; text++) {
+        if (*text == quote)
+            buf_puts(out, inner);
+        else
+            buf_putc(out, *text);
+    }
+    buf_putc(out, quote);
+}
+
+void escape_shell(Buf *out, const char *text) {
+    if (*text && *text != '=' && only_alnum_and(text, "-_.,/:=+@%")) {
+        buf_puts(out, text);
+        return;
+    }
+    buf_putc(out, '\'');
+    put_quoted(out, text, '\'', "'\\''");
+}
+
+void escape_csv(Buf *out, const char *text) {
+    bool formula = *text && strchr("=+-@\t\r", *text);
+    if (!formula && !strpbrk(text, "\",;\n\r")) {
+        buf_puts(out, text);
+        return;
+    }
+    buf_puts(out, formula ? "\"'" : "\"");
+    put_quoted(out, text, '"', "\"\"");
+}
+
+void escape_terminal(Buf *out, const char *text) {
+    for (const char *end = text + strlen(text); text < end;) {
+        size_t len = utf8_length(text, (size_t)(end - text));
+        unsigned char lead = (unsigned char)*text;
+        bool c1_control = len == 2 && lead == 0xC2 && (unsigned char)text[1] < 0xA0;
+        if (len == 0 || lead < ' ' || lead == 0x7F || c1_control) {
+            buf_printf(out, "\\x%02X", lead);
+            len = 1;
+        } else {
+            buf_add(out, text, len);
+        }
+        text += len;
+    }
+}

@@ -1,0 +1,25 @@
+/* Reading and writing whole files. Each function returns 0 or an errno value.
+ * `folder` is an open folder that `path` is relative to, or AT_FDCWD. */
+#pragma once
+
+#include <fcntl.h>
+#include <stddef.h>
+
+#include "base/buf.h"
+
+/* Replaces the contents of `out`. Never blocks on a pipe: anything but a regular file gives
+ * EINVAL, and a file of more than `limit` bytes gives EFBIG without being read. */
+MUST_USE int file_read(int folder, const char *path, size_t limit, Buf *out);
+
+MUST_USE int file_write_all(int descriptor, const char *bytes, size_t len);
+/* Writes a file that must not exist yet, not even as a link. A failure leaves no file. */
+MUST_USE int file_create(int folder, const char *path, const char *bytes, size_t len);
+/* Replaces a file so that it is whole, old or new, even after a kill or a power cut. The
+ * temporary file is hidden and has a fixed name, so the caller must be the only writer. */
+MUST_USE int file_replace(int folder, const char *path, const char *bytes, size_t len);
+/* Makes a folder and its missing parents. */
+MUST_USE int folder_create(int folder, const char *path);
+
+char *path_join(Arena *arena, const char *folder, const char *name);
+/* What follows the last slash. */
+const char *path_name(const char *path);

@@ -1,0 +1,30 @@
+#include "base/vec.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void *vec_grow(Arena *arena, const void *items, size_t *cap, size_t item_size) {
+    size_t old = *cap;
+    *cap = old ? old * 2 : 4;
+    void *grown = arena_raw(arena, *cap * item_size);
+    return old ? memcpy(grown, items, old * item_size) : grown;
+}
+
+void sort_items(void *items, size_t count, size_t size,
+                int (*compare)(const void *, const void *)) {
+    if (count > 1)
+        qsort(items, count, size, compare);
+}
+
+int compare_strings(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+void strings_sort_unique(Strings *strings) {
+    VEC_SORT(strings, compare_strings);
+    size_t kept = 0;
+    for (size_t i = 0; i < strings->len; i++)
+        if (kept == 0 || strcmp(strings->items[kept - 1], strings->items[i]) != 0)
+            strings->items[kept++] = strings->items[i];
+    strings->len = kept;
+}

@@ -1,0 +1,16 @@
+/* Reads a data folder into a Site. */
+#pragma once
+
+#include "base/diag.h"
+#include "model/site.h"
+
+typedef struct {
+    const char *folder;
+    size_t jobs;
+    Strings skipped;  /* folders to leave out, should they lie inside `folder` */
+    bool allow_empty; /* a folder with no builds, wheels or crates is not an error */
+} LoadOptions;
+
+/* Reports every problem to `diag`, and returns whether none was an error. Call site_free either
+ * way. After an error the site holds what could be read, and must not be rendered. */
+MUST_USE bool site_load(Site *site, const LoadOptions *options, Diag *diag);
