@@ -1,0 +1,87 @@
+#include "model/picker/fit.h"
+
+#include "base/buf.h"
+#include "base/text.h"
+#include "model/facts/dotted.h"
+#include "model/facts/gpu.h"
+
+Needs fit_needs(const Facts *facts, Subject build) {
+    if (!text_starts(build.cuda, "cu") || !is_digit(build.cuda[2]))
+        return (Needs){0};
+    Subject x86 = build;
+    x86.platform = "linux_x86_64";
+    return (Needs){
+        .uses_cuda = true,
+        .architectures = facts_find(facts, FACT_ARCHITECTURES, build),
+        .x86_architectures = facts_find(facts, FACT_ARCHITECTURES, x86),
+        .driver_floor = facts_find(facts, FACT_DRIVER_FLOORS, build),
+        .driver = facts_find(facts, FACT_DRIVERS, build),
+    };
+}
+
+/* Code for X.y runs on X.z where z >= y. A newer major needs PTX. */
+static GpuFit fit_architecture(Architecture code, Capability gpu, bool embedded) {
+    if (code.capability > gpu)
+        return GPU_NO;
+    if (code.capability == gpu)
+        return GPU_NATIVE;
+    bool same_major = code.capability / 10 == gpu / 10;
+    if (!same_major && code.ptx == PTX_NO)
+        return GPU_NO;
+    if (embedded)
+        return GPU_UNKNOWN;
+    if (same_major)
+        return GPU_NATIVE;
+    return code.ptx == PTX_YES ? GPU_PTX : GPU_UNKNOWN;
+}
+
+static GpuFit fit_architectures(const Fact *fact, Capability gpu, bool embedded) {
+    GpuFit best = GPU_NO;
+    for (size_t i = 0; i < fact->architectures.len; i++) {
+        GpuFit fit = fit_architecture(fact->architectures.items[i], gpu, embedded);
+        best = MIN(best, fit);
+    }
+    return best;
+}
+
+GpuFit fit_gpu(const Needs *needs, Capability capability, bool embedded) {
+    if (!needs->uses_cuda)
+        return GPU_NO;
+    if (needs->architectures)
+        return fit_architectures(needs->architectures, capability, embedded);
+    if (needs->x86_architectures &&
+        fit_architectures(needs->x86_architectures, capability, embedded) == GPU_NO)
+        return GPU_DOUBTFUL;
+    return GPU_UNKNOWN;
+}
+
+DriverFit fit_driver(const Needs *needs, const char *driver, bool through_ptx) {
+    if (!needs->uses_cuda)
+        return DRIVER_NO;
+    if (needs->driver_floor && !dotted_reaches(driver, needs->driver_floor->value))
+        return DRIVER_NO;
+    if (needs->driver && dotted_reaches(driver, needs->driver->value))
+        return DRIVER_SUFFICIENT;
+    if (through_ptx)
+        return needs->driver ? DRIVER_NO : DRIVER_UNKNOWN;
+    if (!needs->driver_floor)
+        return DRIVER_UNKNOWN;
+    return needs->driver ? DRIVER_MINOR : DRIVER_ABOVE_FLOOR;
+}
+
+GpuFit fit_package_gpu(const Fact *floor, Capability capability) {
+    if (!floor || (floor->ceiling && capability > floor->ceiling))
+        return GPU_UNKNOWN;
+    return capability >= floor->capability ? GPU_NATIVE : GPU_NO;
+}
+
+const char *fit_architectures_text(Arena *arena, const Fact *fact) {
+    static const char *const suffixes[] = {"", "+PTX", "+PTX?"};
+    Buf text = {0};
+    for (size_t i = 0; i < fact->architectures.len; i++) {
+        Architecture code = fact->architectures.items[i];
+        buf_printf(&text, "%s%s%s", i ? " " : "", capability_text(arena, code.capability),
+                   suffixes[code.ptx]);
+    }
+    return buf_finish(&text, arena);
+}
