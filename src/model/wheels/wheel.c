@@ -1,0 +1,89 @@
+#include "model/wheels/wheel.h"
+
+#include "base/escape.h"
+#include "base/text.h"
+
+/* Indexes put the torch and the channel in at most two folders: cu113/torch1.12.0/. */
+enum {
+    TELLING_FOLDERS = 2
+};
+
+static void read_folders(Wheel *wheel, Arena *arena) {
+    const char *path = wheel->link;
+    const char *end = path + strcspn(path, "?");
+    if (wheel->url) {
+        path = strstr(path, "//") + 2;
+        path += strcspn(path, "/?");
+    }
+    end = memrchr(path, '/', (size_t)(end - path));
+    for (int depth = 0; depth < TELLING_FOLDERS && end && end > path; depth++) {
+        const char *slash = memrchr(path, '/', (size_t)(end - path));
+        const char *start = slash ? slash + 1 : path;
+        char *folder = url_decode(arena, arena_strndup(arena, start, (size_t)(end - start)));
+        /* A link that climbs out of a folder does not lie in it. */
+        if (text_equal(folder, ".."))
+            return;
+        WheelTarget told = wheel_target_of_folder(arena, folder);
+        wheel_target_complete(&wheel->target, &told);
+        /* Only a torch folder is looked through: cu128/other/ is not the cu128 channel. */
+        if (!told.torch && !told.torch_unclear && !told.channel && !told.cuda_major)
+            return;
+        end = slash;
+    }
+}
+
+const char *wheel_init(Wheel *wheel, Arena *arena, const char *file, const char *link) {
+    *wheel = (Wheel){.file = file, .link = link, .url = link && url_is_web(link) ? link : NULL};
+    const char *fault = wheel_name_parse(arena, file, &wheel->name);
+    if (fault)
+        return fault;
+    wheel->support = wheel_support(arena, &wheel->name);
+    wheel->target = wheel_target_parse(arena, wheel->name.version.local);
+    if (link)
+        read_folders(wheel, arena);
+    return NULL;
+}
+
+static int compare_optional(const char *a, const char *b) {
+    return strcmp(a ? a : "", b ? b : "");
+}
+
+static int compare_identity(const Wheel *a, const Wheel *b) {
+    int order = strcmp(a->name.package, b->name.package);
+    if (!order)
+        order = pep440_compare(&a->name.version, &b->name.version);
+    if (!order)
+        order = strcmp(a->file, b->file);
+    return order ? order : compare_optional(a->link, b->link);
+}
+
+/* Of equal entries, the one that says most comes first, whatever their order in the list. */
+static int compare_wheels(const void *left, const void *right) {
+    const Wheel *a = left;
+    const Wheel *b = right;
+    int order = compare_identity(a, b);
+    if (!order)
+        order = compare_optional(b->hash, a->hash);
+    if (!order)
+        order = compare_optional(b->requires_python, a->requires_python);
+    if (!order)
+        order = compare_optional(b->yanked_reason, a->yanked_reason);
+    return order ? order : COMPARE(a->line, b->line);
+}
+
+void wheel_list_settle(WheelList *list) {
+    VEC_SORT(&list->wheels, compare_wheels);
+    size_t kept = 0;
+    for (size_t i = 0; i < list->wheels.len; i++) {
+        const Wheel *wheel = &list->wheels.items[i];
+        Wheel *last = kept ? &list->wheels.items[kept - 1] : NULL;
+        if (last && compare_identity(last, wheel) == 0) {
+            last->yanked |= wheel->yanked;
+            if (!last->yanked_reason)
+                last->yanked_reason = wheel->yanked_reason;
+        } else {
+            list->wheels.items[kept++] = *wheel;
+        }
+    }
+    list->wheels.len = kept;
+}
