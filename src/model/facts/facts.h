@@ -70,6 +70,7 @@ typedef struct {
     /* What it says. Each table uses only its own members. */
     bool withdrawn;                  /* "unknown": hides the earlier facts */
     const char *value;               /* a version, a channel, a status, a reason or a family */
+    const VersionRange *paired;      /* the versions that a pairing takes */
     bool flag;                       /* the C++11 ABI; an embedded GPU */
     VEC(Architecture) architectures; /* lowest first */
     Capability capability;           /* of GPU models; a package's lowest */

@@ -1,6 +1,7 @@
 #include "model/facts/gpu.h"
 
 #include "base/buf.h"
+#include "base/map.h"
 #include "base/text.h"
 
 enum {
@@ -184,4 +185,24 @@ bool capability_is_embedded(const Facts *facts, Capability capability) {
             return true;
     }
     return false;
+}
+
+static int compare_models(const void *left, const void *right) {
+    return text_compare_natural(((const GpuModel *)left)->name, ((const GpuModel *)right)->name);
+}
+
+void gpu_index(Facts *facts, Arena *arena) {
+    Map seen = {0};
+    for (size_t i = facts->tables[FACT_GPUS].len; i--;) {
+        Fact *fact = &facts->tables[FACT_GPUS].items[i];
+        for (size_t j = 0; j < fact->models.len; j++) {
+            const char *name = fact->models.items[j];
+            const char *key = gpu_key(arena, name);
+            void **slot = map_slot(&seen, arena, key);
+            if (!*slot && !fact->withdrawn)
+                VEC_PUSH(arena, &facts->gpus, (GpuModel){name, key, fact});
+            *slot = fact;
+        }
+    }
+    VEC_SORT(&facts->gpus, compare_models);
 }

@@ -40,3 +40,6 @@ typedef VEC(Generation) Generations;
 Generations gpu_generations(const Facts *facts, Arena *arena);
 /* Whether the capability is that of embedded parts, such as Jetsons. */
 bool capability_is_embedded(const Facts *facts, Capability capability);
+
+/* Fills `facts->gpus` from the finished table of GPUs. */
+void gpu_index(Facts *facts, Arena *arena);

@@ -1,12 +1,12 @@
 #include "model/picker/fit.h"
 
 #include "base/buf.h"
-#include "base/text.h"
 #include "model/facts/dotted.h"
 #include "model/facts/gpu.h"
+#include "model/matrix/axis.h"
 
 Needs fit_needs(const Facts *facts, Subject build) {
-    if (!text_starts(build.cuda, "cu") || !is_digit(build.cuda[2]))
+    if (channel_kind(build.cuda) != CHANNEL_CUDA)
         return (Needs){0};
     Subject x86 = build;
     x86.platform = "linux_x86_64";

@@ -1,0 +1,19 @@
+/* The fields of an entry in a facts file. */
+#pragma once
+
+#include "model/facts/facts.h"
+#include "read/json.h"
+
+enum {
+    LIMIT_FACTS = 5000,     /* in one table, and GPU models, over all files */
+    LIMIT_FACT_LIST = 1000, /* values in one field */
+    LIMIT_FACT_TEXT = 400,  /* bytes in one value */
+};
+
+/* A string or a number as it was typed, trimmed, in the input's arena. Otherwise NULL, after an
+ * error that names `key`. */
+char *field_text(Json *json, const cJSON *node, const char *key);
+/* true or false, also as text; reports anything else. */
+bool field_flag(Json *json, const cJSON *node);
+/* Stores the member `node` in `fact` according to its key, or reports why it cannot. */
+void field_read(Json *json, const cJSON *node, Fact *fact);
