@@ -77,6 +77,21 @@ size_t release_seek_dependency(const Release *release, const char *name, size_t 
     return low;
 }
 
+size_t release_find_dependency(const Release *release, const Dependency *wanted) {
+    size_t found = release->dep_count;
+    for (size_t low = 0, high = release->dep_count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        int order = dependency_compare_identity(release->deps[middle], wanted);
+        if (order == 0)
+            found = middle;
+        if (order < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return found;
+}
+
 const Feature *release_feature(const Release *release, const char *name) {
     for (size_t low = 0, high = release->feature_count; low < high;) {
         size_t middle = low + (high - low) / 2;

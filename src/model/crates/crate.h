@@ -33,6 +33,7 @@ typedef struct {
     DepKind kind;
     bool optional;
     bool default_features;
+    bool flawed; /* cargo would refuse it: see dependency_flaw */
 } Dependency;
 
 typedef struct {
@@ -98,6 +99,8 @@ int release_compare(const Release *a, const Release *b);
 bool release_equal(const Release *a, const Release *b);
 /* The position of the first dependency whose name is not below `name`, of `len` bytes. */
 size_t release_seek_dependency(const Release *release, const char *name, size_t len);
+/* The position of the first dependency with the identity of `wanted`, or `dep_count`. */
+size_t release_find_dependency(const Release *release, const Dependency *wanted);
 const Feature *release_feature(const Release *release, const char *name);
 
 /* "normal", "build" or "dev". */

@@ -17,14 +17,6 @@ static bool same_first_word(const char *a, const char *b) {
     return len == strcspn(b, "-_") && memcmp(a, b, len) == 0;
 }
 
-static const Dependency *find_same(const Release *release, const Dependency *wanted) {
-    size_t at = release_seek_dependency(release, wanted->name, strlen(wanted->name));
-    for (; at < release->dep_count && text_equal(release->deps[at]->name, wanted->name); at++)
-        if (dependency_compare_identity(release->deps[at], wanted) == 0)
-            return release->deps[at];
-    return NULL;
-}
-
 static bool repeats_version(const Release *release, const char *req) {
     SemVer base;
     return requirement_base(req, &base) && semver_compare(&base, &release->semver) == 0;
@@ -38,9 +30,10 @@ bool moves_in_lockstep(const Crate *crate, const Dependency *dependency) {
     unsigned moves = 0;
     for (const Release *release = crate->latest;
          release > crate->releases && steps < STEPS_EXAMINED; release--, steps++) {
-        const Dependency *before = find_same(release - 1, dependency);
-        if (!before)
+        size_t at = release_find_dependency(release - 1, dependency);
+        if (at == release[-1].dep_count)
             break;
+        const Dependency *before = release[-1].deps[at];
         moves += !text_equal(before->req, dependency->req) &&
                  (related || repeats_version(release, dependency->req));
         dependency = before;

@@ -1,0 +1,41 @@
+/* Spares cJSON the parts of an index line that earlier lines of the file already had.
+ *
+ * Most of a real index file is the same dependencies and features over and over. In a line laid
+ * out as crates.io writes it, each such part is overwritten with an empty object and spaces, so
+ * that positions in messages stay true. Any other layout is left alone and parsed in full. */
+#pragma once
+
+#include "base/map.h"
+#include "base/vec.h"
+#include "model/crates/crate.h"
+
+typedef struct {
+    const char *text;
+    size_t len;
+    const Dependency *known; /* set if the text was blanked */
+} DependencyText;
+
+typedef struct {
+    const char *text;
+    size_t len;
+} FeaturesText;
+
+/* A zeroed one with an arena is ready. It points into the file's text. */
+typedef struct {
+    Arena *arena;
+    Map dependencies;           /* by their text */
+    FeaturesText last_features; /* of the last release that was read */
+    /* Of the current line: */
+    VEC(DependencyText) deps; /* the first items of its `deps` list; possibly none */
+    FeaturesText features;
+    bool same_features; /* `features` and `features2` were blanked */
+} Repeats;
+
+/* Looks at the line that starts at `line`; the file's text ends at `end`. */
+void repeats_blank(Repeats *repeats, char *line, const char *end);
+/* What the blanked item at `position` of the line's `deps` stood for, or NULL. */
+const Dependency *repeats_dependency(const Repeats *repeats, size_t position);
+/* Remembers what an item that was parsed in full turned out to be. */
+void repeats_keep_dependency(Repeats *repeats, size_t position, const Dependency *dependency);
+/* Call when the line has become a release. */
+void repeats_keep_features(Repeats *repeats, bool has_features2);
