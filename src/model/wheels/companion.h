@@ -20,6 +20,7 @@ typedef enum {
 
 typedef struct {
     const Wheel *wheel; /* version in `name`, glibc floor in `support`, `url`, `hash` */
+    const WheelList *list;
     Route route;
     Tie tie;
     Pep440 torch;                     /* `wheel->target.torch`, if that is set */
@@ -33,8 +34,7 @@ typedef struct {
     /* Best first: releases before pre-releases, then the highest version, then the closest tie.
      * Yanked wheels and development builds are here too, but are never candidates. */
     VEC(CompanionWheel) wheels;
-    VEC(const WheelList *) lists; /* those that name the package */
-    const CompanionIndex *index;  /* see model/wheels/companion_index.h */
+    const CompanionIndex *index; /* see model/wheels/companion_index.h */
 } Companion;
 
 /* site->companions, which is NULL if no list names a package other than torch. */
@@ -77,6 +77,11 @@ const Companion *companions_find(const Companions *companions, const char *name)
 /* `build` is one of site->matrix->builds. The candidates are in `arena`. This is quick enough to
  * ask of every build. */
 CompanionFit companion_fit(const Companion *package, const Build *build, Arena *arena);
+
+/* Whether the wheel may be a candidate: it is neither yanked nor a development build. */
+bool companion_wheel_is_offered(const CompanionWheel *entry);
+/* The doubts that the wheel has whatever the build: DOUBT_TORCH and DOUBT_CHANNEL. */
+unsigned companion_wheel_doubts(const CompanionWheel *entry);
 
 /* "built", "unverified", "unknown" or "missing". */
 const char *companion_verdict_text(CompanionVerdict verdict);

@@ -1,6 +1,7 @@
 #include "model/wheels/wheel.h"
 
 #include "base/escape.h"
+#include "base/map.h"
 #include "base/text.h"
 
 /* Indexes put the torch and the channel in at most two folders: cu113/torch1.12.0/. */
@@ -71,19 +72,67 @@ static int compare_wheels(const void *left, const void *right) {
     return order ? order : COMPARE(a->line, b->line);
 }
 
+static void absorb(Wheel *kept, const Wheel *repeat) {
+    kept->yanked |= repeat->yanked;
+    if (!kept->yanked_reason)
+        kept->yanked_reason = repeat->yanked_reason;
+}
+
 void wheel_list_settle(WheelList *list) {
     VEC_SORT(&list->wheels, compare_wheels);
     size_t kept = 0;
     for (size_t i = 0; i < list->wheels.len; i++) {
-        const Wheel *wheel = &list->wheels.items[i];
+        Wheel wheel = list->wheels.items[i];
         Wheel *last = kept ? &list->wheels.items[kept - 1] : NULL;
-        if (last && compare_identity(last, wheel) == 0) {
-            last->yanked |= wheel->yanked;
-            if (!last->yanked_reason)
-                last->yanked_reason = wheel->yanked_reason;
+        if (last && compare_identity(last, &wheel) == 0) {
+            absorb(last, &wheel);
+        } else if (last && !last->link && text_equal(last->file, wheel.file)) {
+            absorb(&wheel, last);
+            *last = wheel;
         } else {
-            list->wheels.items[kept++] = *wheel;
+            list->wheels.items[kept++] = wheel;
         }
     }
     list->wheels.len = kept;
+}
+
+/* Two channels may each hold a different file of one name. */
+static const char *file_key(Arena *arena, const Wheel *wheel) {
+    return arena_printf(arena, "%s/%s", wheel->target.channel ? wheel->target.channel : "",
+                        wheel->file);
+}
+
+static void spread_yanks(WheelList *const *lists, size_t count) {
+    Arena arena = {0};
+    Map yanked = {0};
+    for (size_t i = 0; i < count; i++) {
+        for (size_t j = 0; j < lists[i]->wheels.len; j++) {
+            Wheel *wheel = &lists[i]->wheels.items[j];
+            if (wheel->yanked)
+                *map_slot(&yanked, &arena, file_key(&arena, wheel)) = wheel;
+        }
+    }
+    for (size_t i = 0; i < count && yanked.len; i++) {
+        for (size_t j = 0; j < lists[i]->wheels.len; j++) {
+            Wheel *wheel = &lists[i]->wheels.items[j];
+            const Wheel *same = map_get(&yanked, file_key(&arena, wheel));
+            if (same)
+                absorb(wheel, same);
+        }
+    }
+    arena_free(&arena);
+}
+
+const WheelLists *wheel_lists_unite(Arena *arena, WheelList *const *lists, size_t count) {
+    spread_yanks(lists, count);
+    WheelLists *united = ARENA_NEW(arena, WheelLists);
+    for (size_t i = 0; i < count; i++) {
+        VEC_PUSH(arena, &united->lists, lists[i]);
+        united->wheel_count += lists[i]->wheels.len;
+    }
+    return united;
+}
+
+bool wheel_is_torch(const Wheel *wheel) {
+    return text_equal(wheel->name.package, "torch");
 }

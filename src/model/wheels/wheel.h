@@ -1,7 +1,6 @@
 /* The wheels that index pages and other lists name, torch's among them. */
 #pragma once
 
-#include "base/date.h"
 #include "model/site.h"
 #include "version/wheel_tags.h"
 #include "version/wheel_target.h"
@@ -14,7 +13,7 @@ typedef struct {
      * page that holds the link is never asked. */
     WheelTarget target;
 
-    /* Without its fragment, and percent-encoded so that it holds no space, quote or bracket.
+    /* Without its fragment, and percent-encoded so that it holds no space, quote or `$`.
      * It is relative if the list's own address is unknown, and NULL for a bare file name. */
     const char *link;
     const char *url;             /* `link` if that is an http or https address; or NULL */
@@ -43,5 +42,10 @@ struct WheelLists {
  * Returns NULL, or why pip would pass over the file. */
 MUST_USE const char *wheel_init(Wheel *wheel, Arena *arena, const char *file, const char *link);
 
-/* Sorts a list and merges the entries that have one name and link. */
+/* Sorts a list and merges repeats. A bare name repeats an entry that has its address. */
 void wheel_list_settle(WheelList *list);
+
+/* Takes over settled lists, given in order of name. */
+const WheelLists *wheel_lists_unite(Arena *arena, WheelList *const *lists, size_t count);
+
+bool wheel_is_torch(const Wheel *wheel);

@@ -13,6 +13,6 @@ typedef struct {
 } WheelReply;
 
 /* `address` is where the text came from, after any redirect, so that relative links resolve; or
- * NULL. Text of no known form is an error, and so is a page or a plain list without a wheel. JSON
+ * NULL. Text of no known form is an error, and so is an HTML page without a wheel. Anything else
  * that is sound but has no wheel gives an empty list. */
 WheelReply wheel_list_read(Input *input, const char *address);

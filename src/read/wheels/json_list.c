@@ -1,0 +1,169 @@
+#include "base/text.h"
+#include "read/json.h"
+#include "read/json_scan.h"
+#include "read/wheels/forms.h"
+
+typedef struct {
+    Collector *collector;
+    Json json;
+    WheelReply *reply;
+} JsonList;
+
+bool json_list_recognise(const Input *input) {
+    if (!json_looks_like(input))
+        return false;
+    const char *text = input->text;
+    if (json_starts_with_key(input, "files") || json_starts_with_key(input, "meta"))
+        return strstr(text, "\"filename\"") || strstr(text, "\"api-version\"");
+    if (json_starts_with_key(input, "tag_name") || json_starts_with_key(input, "assets_url") ||
+        strstr(text, "\"browser_download_url\""))
+        return true;
+    const char *start = json_skip_blank(text);
+    bool of_texts = *start == '[' && *json_skip_blank(start + 1) == '"';
+    return (of_texts || json_starts_with_key(input, "assets") ||
+            json_starts_with_key(input, "filename")) &&
+           strstr(text, ".whl");
+}
+
+static void add(JsonList *list, const cJSON *node, ListEntry *entry) {
+    entry->line = json_place(&list->json, node).line;
+    collector_add(list->collector, entry);
+}
+
+/* A member that is text, null or absent. */
+static const char *optional_text(JsonList *list, const cJSON *object, const char *key) {
+    const cJSON *member = json_get(object, key);
+    if (member && !cJSON_IsNull(member) && !cJSON_IsString(member))
+        json_report(&list->json, DIAG_ERROR, member, "\"%s\" is %s; it should be a string", key,
+                    json_kind(member));
+    return cJSON_GetStringValue(member);
+}
+
+static void read_yanked(JsonList *list, const cJSON *file, ListEntry *entry) {
+    const cJSON *yanked = json_get(file, "yanked");
+    if (yanked && !cJSON_IsNull(yanked) && !cJSON_IsBool(yanked) && !cJSON_IsString(yanked))
+        json_report(&list->json, DIAG_ERROR, yanked,
+                    "\"yanked\" is %s; it should be true, false or a reason", json_kind(yanked));
+    entry->yanked_reason = cJSON_GetStringValue(yanked);
+    entry->yanked = cJSON_IsTrue(yanked) || (entry->yanked_reason && *entry->yanked_reason);
+}
+
+static void read_file(JsonList *list, const cJSON *file) {
+    ListEntry entry = {.file = optional_text(list, file, "filename"),
+                       .link = optional_text(list, file, "url"),
+                       .requires_python = optional_text(list, file, "requires-python")};
+    if (!entry.file && !entry.link) {
+        json_report(&list->json, DIAG_ERROR, file, "a file needs a \"filename\" or a \"url\"");
+        return;
+    }
+    read_yanked(list, file, &entry);
+    for (const char *const *name = collector_hash_names; *name && !entry.hash; name++) {
+        entry.hash_name = *name;
+        entry.hash = json_get_string(json_get(file, "hashes"), *name);
+    }
+    add(list, file, &entry);
+}
+
+/* `gh release view --json assets` calls the address "url", and the API's own "apiUrl". */
+static void read_asset(JsonList *list, const cJSON *asset) {
+    const char *link_key = json_get(asset, "apiUrl") ? "url" : "browser_download_url";
+    ListEntry entry = {.file = optional_text(list, asset, "name"),
+                       .link = optional_text(list, asset, link_key)};
+    if (!entry.file && !entry.link) {
+        json_report(&list->json, DIAG_ERROR, asset,
+                    "an asset needs a \"name\" or a \"browser_download_url\"");
+        return;
+    }
+    const char *state = json_get_string(asset, "state");
+    if (state && !text_equal(state, "uploaded"))
+        return;
+    const char *digest = json_get_string(asset, "digest");
+    if (digest && text_starts(digest, "sha256:")) {
+        entry.hash_name = "sha256";
+        entry.hash = digest + strlen("sha256:");
+    }
+    add(list, asset, &entry);
+}
+
+static void read_members(JsonList *list, const cJSON *object, const char *key,
+                         void (*read)(JsonList *, const cJSON *)) {
+    const cJSON *members = json_get(object, key);
+    if (!cJSON_IsArray(members)) {
+        json_report(&list->json, DIAG_ERROR, members ? members : object,
+                    "\"%s\" is %s; it should be a list", key, json_kind(members));
+        return;
+    }
+    for (const cJSON *item = members->child; item && !collector_done(list->collector);
+         item = item->next)
+        read(list, item);
+}
+
+static void read_project(JsonList *list, const cJSON *project) {
+    const char *version = json_get_string(json_get(project, "meta"), "api-version");
+    if (version && !text_starts(version, "1."))
+        json_report(&list->json, DIAG_ERROR, json_get(project, "meta"),
+                    "the index has api-version %.20s; only 1.x is understood", version);
+    else if (json_get(project, "projects"))
+        json_report(&list->json, DIAG_ERROR, project,
+                    "this lists an index's packages; save one package's reply instead");
+    else
+        read_members(list, project, "files", read_file);
+}
+
+/* The assets of a draft can be downloaded only by the repository's owners. */
+static void read_release(JsonList *list, const cJSON *release) {
+    list->reply->from_github = true;
+    list->reply->release_count++;
+    if (!cJSON_IsTrue(json_get(release, "draft")) && !cJSON_IsTrue(json_get(release, "isDraft")))
+        read_members(list, release, "assets", read_asset);
+}
+
+static void read_item(JsonList *list, const cJSON *item) {
+    const char *message = json_get_string(item, "message");
+    if (cJSON_IsString(item))
+        add(list, item, &(ListEntry){.link = item->valuestring});
+    else if (json_get(item, "files") || json_get(item, "meta"))
+        read_project(list, item);
+    else if (json_get(item, "assets") || json_get(item, "tag_name"))
+        read_release(list, item);
+    else if (json_get(item, "browser_download_url") || json_get(item, "apiUrl"))
+        read_asset(list, item);
+    else if (json_get(item, "filename"))
+        read_file(list, item);
+    else if (message)
+        json_report(&list->json, DIAG_ERROR, item, "this is an error reply: %.200s", message);
+    else
+        json_report(
+            &list->json, DIAG_ERROR, item,
+            "expected a package with \"files\" or a release with \"assets\", but this is %s",
+            cJSON_IsObject(item) ? "neither" : json_kind(item));
+}
+
+static void read_page(JsonList *list, const cJSON *page) {
+    if (!cJSON_IsArray(page)) {
+        read_item(list, page);
+        return;
+    }
+    for (const cJSON *item = page->child; item && !collector_done(list->collector);
+         item = item->next)
+        read_item(list, item);
+}
+
+/* `gh api --paginate` writes one page after another, and with --slurp a list of pages. */
+void json_list_read(Collector *collector, WheelReply *reply) {
+    JsonList list = {collector, json_open(collector->input), reply};
+    while (json_more(&list.json) && !collector_done(collector)) {
+        const cJSON *root = json_next(&list.json);
+        if (!root)
+            return;
+        if (cJSON_IsArray(root)) {
+            reply->from_github |= !root->child;
+            for (const cJSON *page = root->child; page && !collector_done(collector);
+                 page = page->next)
+                read_page(&list, page);
+        } else {
+            read_item(&list, root);
+        }
+        arena_reset(collector->input->scratch);
+    }
+}
