@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
+#include "version/pep440.h"
 
 const char *axis_key(Axis axis) {
     static const char *const keys[AXIS_COUNT] = {"torch", "cuda", "python", "platform"};
@@ -22,6 +23,11 @@ const char *axis_expected(Axis axis) {
 bool torch_is_development(const char *torch) {
     /* Of the markers a, b, rc, dev and post, only the last has none of these letters. */
     return strpbrk(torch, "abrd") != NULL;
+}
+
+size_t torch_release_length(const char *torch) {
+    size_t len = strspn(torch, "0123456789.");
+    return len > 0 && torch[len - 1] == '.' ? len - 1 : len;
 }
 
 ChannelKind channel_kind(const char *channel) {
@@ -64,9 +70,23 @@ static int platform_rank(const char *platform) {
     return (int)system * 3 + rank;
 }
 
+/* Zero for two plain releases, whose natural order is right and needs no parsing. */
+static int compare_torch_suffixes(const char *a, const char *b) {
+    if (!a[torch_release_length(a)] && !b[torch_release_length(b)])
+        return 0;
+    Arena arena = {0};
+    Pep440 left, right;
+    bool parsed = pep440_parse(&arena, a, &left) && pep440_parse(&arena, b, &right);
+    int order = parsed ? pep440_compare(&left, &right) : 0;
+    arena_free(&arena);
+    return order;
+}
+
 int axis_compare(Axis axis, const char *a, const char *b) {
     int order = 0;
-    if (axis == AXIS_CHANNEL)
+    if (axis == AXIS_TORCH)
+        order = compare_torch_suffixes(a, b);
+    else if (axis == AXIS_CHANNEL)
         order = COMPARE(channel_kind(a), channel_kind(b));
     else if (axis == AXIS_PLATFORM)
         order = COMPARE(platform_rank(a), platform_rank(b));

@@ -41,6 +41,8 @@ const char *axis_expected(Axis axis);
 
 /* Whether this is a nightly build or another pre-release. */
 bool torch_is_development(const char *torch);
+/* The length of "2.9.0" in "2.9.0rc1" and "2.9.0.post2". */
+size_t torch_release_length(const char *torch);
 
 typedef enum {
     CHANNEL_CUDA,

@@ -1,7 +1,11 @@
 /* From what people type to canonical values. Each parser gets the text in lower case, without
  * spaces or brackets. */
+#include <inttypes.h>
+
+#include "base/buf.h"
 #include "base/text.h"
 #include "model/matrix/axis.h"
+#include "version/pep440.h"
 
 enum {
     MAX_TYPED = 96,
@@ -51,7 +55,18 @@ static bool take_part(const char **at, unsigned *number) {
 static const char *parse_torch(Arena *arena, const char *at) {
     TAKE_ANY(&at, "pytorch", "torch");
     TAKE_ANY(&at, "==", "-");
-    return is_digit(*at) ? arena_strndup(arena, at, strcspn(at, "+")) : NULL;
+    Pep440 version;
+    if (!pep440_parse(arena, at, &version) || strchr(version.text, '!') || version.release_len < 2)
+        return NULL;
+    /* Equal versions get one spelling: three numbers, and more only if they are not zero. */
+    size_t parts = MAX(version.release_len, 3);
+    while (parts > 3 && pep440_part(&version, parts - 1) == 0)
+        parts--;
+    Buf text = {0};
+    for (size_t i = 0; i < parts; i++)
+        buf_printf(&text, "%s%" PRIu64, i ? "." : "", pep440_part(&version, i));
+    buf_puts(&text, version.public_text + torch_release_length(version.public_text));
+    return buf_finish(&text, arena);
 }
 
 static const char *parse_rocm(Arena *arena, const char *at) {
