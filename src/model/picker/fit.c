@@ -85,3 +85,25 @@ const char *fit_architectures_text(Arena *arena, const Fact *fact) {
     }
     return buf_finish(&text, arena);
 }
+
+FitName gpu_fit_name(GpuFit fit) {
+    static const FitName names[] = {
+        [GPU_NATIVE] = {"native", "runs natively"},
+        [GPU_PTX] = {"ptx", "runs through PTX only"},
+        [GPU_UNKNOWN] = {"unknown", "unknown"},
+        [GPU_DOUBTFUL] = {"unknown", "unknown, unlikely"},
+        [GPU_NO] = {"no", "does not run"},
+    };
+    return names[fit];
+}
+
+FitName driver_fit_name(DriverFit fit) {
+    static const FitName names[] = {
+        [DRIVER_SUFFICIENT] = {"sufficient", "sufficient"},
+        [DRIVER_ABOVE_FLOOR] = {"above-floor", "sufficient, perhaps with limits"},
+        [DRIVER_MINOR] = {"minor-version", "minor-version compatibility only"},
+        [DRIVER_UNKNOWN] = {"unknown", "unknown"},
+        [DRIVER_NO] = {"too-old", "too old"},
+    };
+    return names[fit];
+}

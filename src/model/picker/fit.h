@@ -41,3 +41,12 @@ GpuFit fit_package_gpu(const Fact *floor, Capability capability);
 
 /* "7.5 8.0 12.0+PTX" */
 const char *fit_architectures_text(Arena *arena, const Fact *fact);
+
+/* A verdict as one word for scripts, such as "ptx", and as words for people. */
+typedef struct {
+    const char *id;
+    const char *text;
+} FitName;
+
+FitName gpu_fit_name(GpuFit fit);
+FitName driver_fit_name(DriverFit fit);

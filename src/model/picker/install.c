@@ -44,10 +44,12 @@ Requirement install_requirement(Arena *arena, const Site *site, const Build *bui
                                 const char *package, const char *version, WheelAddress wheel) {
     Requirement requirement = {package, version};
     const char *url = wheel.url && url_is_web(wheel.url) ? safe_url(arena, wheel.url) : NULL;
-    if (url && !index_serves(arena, site, build, url)) {
+    if (url && (wheel.off_index || !index_serves(arena, site, build, url))) {
         requirement.url =
             wheel.sha256 ? arena_printf(arena, "%s#sha256=%s", url, url_encode(arena, wheel.sha256))
                          : url;
+    } else if (wheel.off_index) {
+        requirement.url = arena_printf(arena, "./%s", safe_url(arena, wheel.file));
     } else {
         /* Many ARM64 wheels on the index lack the label, and nothing but their name tells. */
         requirement.unlabelled = wheel.file ? !strchr(wheel.file, '+')

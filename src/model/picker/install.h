@@ -23,6 +23,7 @@ typedef struct {
     const char *file;
     const char *url;
     const char *sha256;
+    bool off_index; /* a pin would not find it; without `url` it is asked for as "./file" */
 } WheelAddress;
 
 /* How to ask for one wheel beside `build`. */

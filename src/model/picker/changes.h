@@ -1,0 +1,18 @@
+/* The smallest changes to a question that give it an answer. static/js/picker-explain.js finds the
+ * same ones. */
+#pragma once
+
+#include "model/picker/trial.h"
+
+typedef struct {
+    Verdict verdict;  /* of the build that the change leads to; `failed` is what changes */
+    const char *text; /* "torch 2.9.0 and CUDA 12.8" */
+} Change;
+
+typedef VEC(Change) Changes;
+
+/* Cheapest first. The GPU is never changed. With `sure`, only changes to a build without doubts. */
+Changes changes_find(const Trial *trial, Verdicts ranked, bool sure);
+
+/* What a failed part must become for the verdict's build; NULL for a package, which is left out. */
+const char *change_value(const Verdict *verdict, unsigned part);
