@@ -40,6 +40,10 @@ void diag_errno(Diag *diag, const char *path, const char *action, int error) {
     diag_add(diag, DIAG_FAILURE, (Place){.file = path}, "cannot %s: %s", action, strerror(error));
 }
 
+size_t diag_error_count(const Diag *diag) {
+    return diag->counts[DIAG_ERROR] + diag->counts[DIAG_FAILURE];
+}
+
 Status diag_status(const Diag *diag, bool strict) {
     if (diag->counts[DIAG_FAILURE])
         return STATUS_IO;

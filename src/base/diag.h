@@ -48,6 +48,8 @@ void diag_vadd(Diag *diag, DiagLevel level, Place place, const char *format, va_
 /* A DIAG_FAILURE that reads "path: error: cannot <action>: <errno's text>". */
 void diag_errno(Diag *diag, const char *path, const char *action, int error);
 
+/* Errors and failures so far. */
+size_t diag_error_count(const Diag *diag);
 /* The exit code that the messages so far call for. */
 Status diag_status(const Diag *diag, bool strict);
 

@@ -10,7 +10,7 @@ static bool only_alnum_and(const char *text, const char *others) {
     return true;
 }
 
-static const char UNRESERVED[] = "-._~";
+#define UNRESERVED "-._~"
 
 void escape_url(Buf *out, const char *text, const char *keep) {
     for (; *text; text++) {
@@ -21,12 +21,20 @@ void escape_url(Buf *out, const char *text, const char *keep) {
     }
 }
 
-const char *url_encode(Arena *arena, const char *text) {
-    if (only_alnum_and(text, UNRESERVED))
+static const char *encode(Arena *arena, const char *text, const char *keep) {
+    if (only_alnum_and(text, keep))
         return text;
     Buf out = {0};
-    escape_url(&out, text, "");
+    escape_url(&out, text, keep);
     return buf_finish(&out, arena);
+}
+
+const char *url_encode(Arena *arena, const char *text) {
+    return encode(arena, text, UNRESERVED);
+}
+
+const char *url_encode_path(Arena *arena, const char *path) {
+    return encode(arena, path, UNRESERVED "/");
 }
 
 static int hex_value(char c) {

@@ -10,6 +10,8 @@
 void escape_url(Buf *out, const char *text, const char *keep);
 /* One path segment or query value, percent-encoded. May return `text` itself. */
 const char *url_encode(Arena *arena, const char *text);
+/* The same for a whole path: slashes stay. */
+const char *url_encode_path(Arena *arena, const char *path);
 /* Undoes percent-encoding. A plus stays a plus; `%00` and escapes that are not UTF-8 stay. */
 char *url_decode(Arena *arena, const char *text);
 /* Whether this is an http or https address with a host, and no space or control character. */

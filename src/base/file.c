@@ -1,8 +1,9 @@
 #include "base/file.h"
 
+#include <dirent.h>
 #include <errno.h>
-#include <stdbool.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -97,6 +98,36 @@ int folder_create(int folder, const char *path) {
     if (!error && mkdirat(folder, path, 0777) != 0 && errno != EEXIST)
         error = errno;
     return error;
+}
+
+int folder_remove(int folder, const char *path) {
+    if (unlinkat(folder, path, 0) == 0 || errno == ENOENT)
+        return 0;
+    if (errno != EISDIR)
+        return errno;
+    int inner = openat(folder, path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    DIR *listing = inner < 0 ? NULL : fdopendir(inner);
+    if (!listing)
+        return errno;
+    int error = 0;
+    for (const struct dirent *entry; !error && (entry = readdir(listing));)
+        if (!text_equal(entry->d_name, ".") && !text_equal(entry->d_name, ".."))
+            error = folder_remove(inner, entry->d_name);
+    closedir(listing);
+    return error || unlinkat(folder, path, AT_REMOVEDIR) == 0 ? error : errno;
+}
+
+bool path_contains(const char *outer, const char *inner) {
+    char *real_outer = realpath(outer, NULL);
+    char *real_inner = realpath(inner, NULL);
+    bool contains = false;
+    if (real_outer && real_inner && text_starts(real_inner, real_outer)) {
+        size_t len = strlen(real_outer);
+        contains = len == 1 || real_inner[len] == '/' || real_inner[len] == '\0';
+    }
+    free(real_outer);
+    free(real_inner);
+    return contains;
 }
 
 char *path_join(Arena *arena, const char *folder, const char *name) {

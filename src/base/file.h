@@ -3,6 +3,7 @@
 #pragma once
 
 #include <fcntl.h>
+#include <stdbool.h>
 #include <stddef.h>
 
 #include "base/buf.h"
@@ -19,7 +20,11 @@ MUST_USE int file_create(int folder, const char *path, const char *bytes, size_t
 MUST_USE int file_replace(int folder, const char *path, const char *bytes, size_t len);
 /* Makes a folder and its missing parents. */
 MUST_USE int folder_create(int folder, const char *path);
+/* Removes a folder and all in it, following no link. One that is not there is no error. */
+MUST_USE int folder_remove(int folder, const char *path);
 
+/* Whether `inner` is `outer` or lies under it, once links are resolved. Both must exist. */
+bool path_contains(const char *outer, const char *inner);
 char *path_join(Arena *arena, const char *folder, const char *name);
 /* What follows the last slash. */
 const char *path_name(const char *path);

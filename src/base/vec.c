@@ -20,6 +20,10 @@ int compare_strings(const void *a, const void *b) {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
+bool strings_contain_sorted(Strings sorted, const char *text) {
+    return sorted.len && bsearch(&text, sorted.items, sorted.len, sizeof text, compare_strings);
+}
+
 void strings_sort_unique(Strings *strings) {
     VEC_SORT(strings, compare_strings);
     size_t kept = 0;

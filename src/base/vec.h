@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 
 #include "base/arena.h"
@@ -36,5 +37,6 @@ void sort_items(void *items, size_t count, size_t size, int (*compare)(const voi
 
 /* For sorting and searching arrays of `const char *`, bytewise. */
 int compare_strings(const void *a, const void *b);
+bool strings_contain_sorted(Strings sorted, const char *text);
 /* Sorts bytewise and drops repeats. */
 void strings_sort_unique(Strings *strings);
