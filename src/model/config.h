@@ -32,3 +32,5 @@ Config config_defaults(void);
 
 /* Sets base_url and base_path from an http or https address; false if it is not one. */
 MUST_USE bool config_set_base_url(Config *config, Arena *arena, const char *url);
+/* The end of the message for when it is not. */
+#define BASE_URL_RULE "must be an address such as https://me.github.io/compat/, not \"%s\""

@@ -21,6 +21,9 @@ typedef struct {
     size_t counts[DIAG_LEVELS]; /* messages about this file */
 } Input;
 
+/* Reads a file of input into `bytes`, or reports why it cannot be read. */
+MUST_USE bool input_read_file(const char *path, Buf *bytes, Diag *diag);
+
 /* Makes an Input from raw bytes in any encoding that people save. It borrows `bytes`, which it
  * rewrites in place. */
 Input input_open(const char *path, Buf *bytes, Arena *arena, Arena *scratch, Diag *diag);

@@ -1,8 +1,7 @@
 /* Reads a data folder into a Site. */
 #pragma once
 
-#include "base/diag.h"
-#include "model/site.h"
+#include "read/input.h"
 
 typedef struct {
     const char *folder;
@@ -14,3 +13,6 @@ typedef struct {
 /* Reports every problem to `diag`, and returns whether none was an error. Call site_free either
  * way. After an error the site holds what could be read, and must not be rendered. */
 MUST_USE bool site_load(Site *site, const LoadOptions *options, Diag *diag);
+
+/* The reader whose format the file has. If there is none, reports what such a file deserves. */
+const Reader *reader_for(Input *input);

@@ -1,0 +1,23 @@
+/* The Markdown pages. */
+#pragma once
+
+#include "base/vec.h"
+#include "model/site.h"
+
+typedef struct {
+    const char *path;    /* for messages */
+    const char *name;    /* relative to pages/: "guides/setup.md" */
+    const char *address; /* "guides/setup/" */
+    const char *title;
+    const char *description; /* or NULL */
+    const char *nav_label;   /* NULL keeps the page out of the navigation */
+    long order;
+    /* The text, with its front matter turned into blank lines so that line numbers hold. */
+    const char *markdown;
+} Article;
+
+/* In the order of the navigation. */
+struct Articles {
+    Article *items;
+    size_t len;
+};
