@@ -13,5 +13,9 @@ typedef struct {
     bool strict;
 } BuildOptions;
 
-/* On success, appends to `summary` what was read and written and how long it took. */
+/* Appends one line, without its end, to `summary`: what was read and written and how long it
+ * took, or after an error what became of the old site. */
 Status build_site(const BuildOptions *options, Diag *diag, Buf *summary);
+
+/* Warns from 800 MB on. */
+void warn_near_pages_limit(size_t bytes, Diag *diag);

@@ -3,6 +3,7 @@
 
 #include "render/render.h"
 
+extern const PageKind *const site_kinds[];
 extern const PageKind *const matrix_kinds[];
 extern const PageKind *const picker_kinds[];
 extern const PageKind *const wheels_kinds[];

@@ -41,11 +41,21 @@ typedef struct {
 /* Writes `<address>index.html` and lists it in the sitemap. Beside the view's own values the
  * template gets those of templates/partials/head.html and header.html, such as ROOT. */
 void render_page(Render *render, const Page *page, View *view);
-/* Writes any other file, such as a feed or an SVG, from a template. It gets SITE_TITLE, BASE_URL
- * and ROOT. */
+/* Writes any other file, such as a feed or an SVG, from a template. It gets SITE_TITLE, BASE_URL,
+ * ROOT and INDEX. */
 void render_template(Render *render, const char *path, const char *template, View *view);
 /* Writes `render->buf` to `path`, and empties the buffer. */
 void render_file(Render *render, const char *path);
 /* Fills a template into a string, for a variable whose name ends in _HTML: only those are not
- * escaped again. For a piece that many pages repeat, or whose size decides where a page splits. */
+ * escaped again. For a piece that many pages repeat, or whose size decides where a page splits.
+ * It gets SITE_TITLE, BASE_URL and INDEX; for ROOT, set it from render_root. */
 const char *render_fragment(Render *render, const char *template, View *view);
+
+/* The way from a page's address or a file's path up to the site's root: "./" or "../../". */
+const char *render_root(Arena *arena, const char *path);
+/* What follows a folder's address in a link: "index.html" for a site without a base URL, which
+ * may be opened from disk, and otherwise "". */
+const char *render_index(const Site *site);
+
+/* The plan of a kind that every site has one task of. */
+size_t plan_once(const Site *site, Arena *arena, void **plan);

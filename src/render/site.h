@@ -1,0 +1,11 @@
+/* Renders a whole site. */
+#pragma once
+
+#include "model/site.h"
+#include "output/output.h"
+#include "render/template/templates.h"
+
+/* Puts every file of the site into `output`. `statics` is the user's folder of static files, or
+ * NULL. `jobs` is at most what `output` was opened with. */
+void render_site(const Site *site, Templates *templates, const char *statics, Output *output,
+                 size_t jobs, Diag *diag);

@@ -1,0 +1,5 @@
+#include "render/kinds.h"
+
+#include "render/site/files.h"
+
+const PageKind *const site_kinds[] = {&api_kind, &article_kind, &not_found_kind, NULL};

@@ -1,0 +1,215 @@
+#include "render/template/source.h"
+
+#include "base/text.h"
+#include "render/template/engine.h"
+
+enum {
+    MAX_NESTING = 32,
+    MAX_TEXT_BYTES = 4 << 20
+};
+static const char NAME_LETTERS[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
+
+typedef struct {
+    const char *name;
+    bool inverted;
+    Place place;
+} Section;
+
+typedef struct {
+    const Map *files;
+    Arena *arena;
+    Diag *diag;
+    TemplateSource *source;
+    Strings names; /* the declared variables */
+    Buf text;
+    Buf flat;
+    Section open[MAX_NESTING];
+    size_t depth;
+    size_t include_depth;
+    bool line_has_output;
+    bool preformatted;
+    bool failed;
+} Pass;
+
+static void PRINTF_LIKE(3, 4) fail(Pass *pass, Place place, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    diag_vadd(pass->diag, DIAG_ERROR, place, format, arguments);
+    va_end(arguments);
+    pass->failed = true;
+}
+
+static const TemplateFile *find_partial(const Pass *pass, const char *name) {
+    const char *path = arena_printf(pass->arena, "partials/%s.html", name);
+    return map_get(pass->files, path);
+}
+
+/* Collects the names that start the lines of a built-in file's first comment, and its partials'. */
+static void declare(Pass *pass, const char *builtin) {
+    const char *end = text_starts(builtin, "{{!") ? strstr(builtin, "}}") : builtin;
+    for (const char *at = builtin; (at = strchr(at, '\n')) && at < end;) {
+        at += strspn(at, " \n");
+        size_t len = strspn(at, NAME_LETTERS);
+        if (len > 0 && is_space(at[len]))
+            VEC_PUSH(pass->arena, &pass->names, arena_strndup(pass->arena, at, len));
+    }
+    for (const char *at = end; (at = strstr(at, "{{>")); at++) {
+        char *name = arena_strndup(pass->arena, at + 3, strcspn(at + 3, "}"));
+        const TemplateFile *partial = find_partial(pass, text_trim(name));
+        if (partial && partial->builtin)
+            declare(pass, partial->builtin);
+    }
+}
+
+static void check_name(Pass *pass, Place place, const char *name) {
+    for (size_t i = 0; i < pass->names.len; i++)
+        if (text_equal(pass->names.items[i], name))
+            return;
+    const char *nearest = text_nearest(name, pass->names.items, pass->names.len);
+    if (nearest)
+        fail(pass, place, "unknown variable \"%s\"; did you mean \"%s\"?", name, nearest);
+    else
+        fail(pass, place,
+             "unknown variable \"%s\"; the built-in template's first comment lists them", name);
+}
+
+static void put(Pass *pass, const char *text, size_t len) {
+    buf_add(&pass->text, text, len);
+    buf_add(&pass->flat, text, len);
+    pass->line_has_output = true;
+}
+
+/* Indentation, blank lines and lines of nothing but section tags stay out of the pages. */
+static void put_literal(Pass *pass, const char *at) {
+    if (text_starts(at, "<pre") || text_starts(at, "<textarea"))
+        pass->preformatted = true;
+    else if (text_starts(at, "</pre") || text_starts(at, "</textarea"))
+        pass->preformatted = false;
+    if (is_space(*at) && !pass->line_has_output && !pass->preformatted)
+        return;
+    put(pass, at, 1);
+    pass->line_has_output = *at != '\n';
+}
+
+static bool is_escaping_modifier(const char *modifier) {
+    static const char *const escaping[] = {
+        "h", "html_escape",       "p",         "pre_escape", "u", "url_query_escape",
+        "j", "javascript_escape", "xml_escape"};
+    for (size_t i = 0; i < COUNT_OF(escaping); i++)
+        if (text_equal(modifier, escaping[i]))
+            return true;
+    return false;
+}
+
+static void put_variable(Pass *pass, Place place, char *tag) {
+    if (text_equal(tag, "BI_SPACE") || text_equal(tag, "BI_NEWLINE")) {
+        put(pass, text_equal(tag, "BI_SPACE") ? " " : "\n", 1);
+        return;
+    }
+    const char *whole = arena_strdup(pass->arena, tag);
+    const char *name = strsep(&tag, ":");
+    check_name(pass, place, name);
+    for (const char *modifier; (modifier = strsep(&tag, ":"));)
+        if (!is_escaping_modifier(modifier))
+            fail(pass, place, "\"%s\" may not use the modifier \":%s\": values are always escaped",
+                 name, modifier);
+    bool markup = text_ends(whole, "_HTML");
+    const char *text = arena_printf(pass->arena, "{{%s%s}}", whole, markup ? ":none" : "");
+    put(pass, text, strlen(text));
+    VEC_PUSH(pass->arena, &pass->source->marks, (TemplateMark){name, place, pass->flat.len});
+}
+
+static void open_section(Pass *pass, Section section) {
+    const char *outer = pass->depth ? pass->open[pass->depth - 1].name : "";
+    if (!text_equal(section.name, arena_printf(pass->arena, "%s_separator", outer)))
+        check_name(pass, section.place, section.name);
+    if (pass->depth == MAX_NESTING) {
+        fail(pass, section.place, "sections are nested more than %d deep", MAX_NESTING);
+        return;
+    }
+    pass->open[pass->depth++] = section;
+    buf_printf(&pass->text, "{{#%s%s}}", section.name, section.inverted ? INVERTED_SUFFIX : "");
+}
+
+static void close_section(Pass *pass, Place place, const char *name, size_t floor) {
+    if (pass->depth == floor) {
+        fail(pass, place, "{{/%s}} closes no open section", name);
+        return;
+    }
+    const Section *section = &pass->open[--pass->depth];
+    if (!text_equal(section->name, name))
+        fail(pass, place, "{{/%s}} stands where \"%s\" from line %zu should be closed", name,
+             section->name, section->place.line);
+    buf_printf(&pass->text, "{{/%s%s}}", name, section->inverted ? INVERTED_SUFFIX : "");
+}
+
+static void scan(Pass *pass, const TemplateFile *file);
+
+static void include(Pass *pass, Place place, const char *name) {
+    const TemplateFile *partial = find_partial(pass, name);
+    if (!partial) {
+        fail(pass, place, "there is no partial \"partials/%s.html\"", name);
+    } else if (pass->include_depth == MAX_NESTING || pass->text.len > MAX_TEXT_BYTES) {
+        fail(pass, place, "the partial \"%s\" includes itself, or too much", name);
+        pass->include_depth = MAX_NESTING + 1;
+    } else if (pass->include_depth < MAX_NESTING) {
+        pass->include_depth++;
+        scan(pass, partial);
+        pass->include_depth -= pass->include_depth <= MAX_NESTING;
+    }
+}
+
+/* `floor` is how many sections were open when this file began. */
+static void put_tag(Pass *pass, Place place, char *tag, size_t floor) {
+    tag = text_trim(tag);
+    if (*tag == '!' || text_starts(tag, "%AUTOESCAPE"))
+        return;
+    if (*tag == '#' || *tag == '^')
+        open_section(pass, (Section){text_trim(tag + 1), *tag == '^', place});
+    else if (*tag == '/')
+        close_section(pass, place, text_trim(tag + 1), floor);
+    else if (*tag == '>')
+        include(pass, place, text_trim(tag + 1));
+    else
+        put_variable(pass, place, tag);
+}
+
+static void scan(Pass *pass, const TemplateFile *file) {
+    size_t floor = pass->depth;
+    Place place = {file->label, 1, 1};
+    for (const char *at = file->text; *at;) {
+        const char *next = at + 1;
+        if (text_starts(at, "{{") && at[2] != '{') {
+            const char *end = strstr(at, "}}");
+            if (!end) {
+                fail(pass, place, "this tag is not closed with }}");
+                break;
+            }
+            put_tag(pass, place, arena_strndup(pass->arena, at + 2, (size_t)(end - at - 2)), floor);
+            next = end + 2;
+        } else if (*at != '\n' || *next || pass->include_depth == 0) {
+            put_literal(pass, at);
+        }
+        for (; at < next; at++) {
+            place.line += *at == '\n';
+            place.column = *at == '\n' ? 1 : place.column + 1;
+        }
+    }
+    for (; pass->depth > floor; pass->depth--)
+        fail(pass, pass->open[pass->depth - 1].place, "the section \"%s\" is never closed",
+             pass->open[pass->depth - 1].name);
+}
+
+bool template_prepare(const TemplateFile *file, const Map *files, TemplateSource *source,
+                      Arena *arena, Diag *diag) {
+    static const char *const everywhere[] = {"ROOT", "INDEX", "SITE_TITLE", "BASE_URL"};
+    *source = (TemplateSource){0};
+    Pass pass = {.files = files, .arena = arena, .diag = diag, .source = source};
+    for (size_t i = 0; i < COUNT_OF(everywhere); i++)
+        VEC_PUSH(arena, &pass.names, everywhere[i]);
+    declare(&pass, file->builtin);
+    scan(&pass, file);
+    source->text = buf_finish(&pass.text, arena);
+    source->flat = buf_finish(&pass.flat, arena);
+    return !pass.failed;
+}

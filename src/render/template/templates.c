@@ -1,0 +1,160 @@
+#include "render/template/templates.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#include "base/builtin.h"
+#include "base/encoding.h"
+#include "base/file.h"
+#include "base/text.h"
+#include "base/walk.h"
+#include "read/input.h"
+#include "render/template/engine.h"
+#include "render/template/source.h"
+
+typedef struct {
+    TemplateFile file; /* first, so that the map serves template_prepare too */
+    TemplateSource source;
+    atomic_bool reported;
+} Template;
+
+struct Templates {
+    Arena arena;
+    Engine *engine;
+    Map by_name;
+    Strings names; /* the built-in ones */
+};
+
+static bool is_partial(const char *name) {
+    return text_starts(name, "partials/");
+}
+
+static Template *add(Templates *templates, TemplateFile file) {
+    Template *template = ARENA_NEW(&templates->arena, Template);
+    template->file = file;
+    *map_slot(&templates->by_name, &templates->arena, file.name) = template;
+    return template;
+}
+
+static void add_builtin(Templates *templates) {
+    for (size_t i = 0; i < builtin_file_count; i++) {
+        const BuiltinFile *file = &builtin_files[i];
+        const char *name = builtin_name_under(file, "templates/");
+        if (!name)
+            continue;
+        const char *label = path_join(&templates->arena, "(built in)", file->path);
+        add(templates, (TemplateFile){name, label, file->text, file->text});
+        VEC_PUSH(&templates->arena, &templates->names, name);
+    }
+}
+
+static void report_stranger(const Templates *templates, const char *path, const char *name,
+                            Diag *diag) {
+    const char *nearest = text_nearest(name, templates->names.items, templates->names.len);
+    for (size_t i = 0; i < templates->names.len && !nearest; i++)
+        if (text_equal(path_name(templates->names.items[i]), path_name(name)))
+            nearest = templates->names.items[i];
+    diag_add(diag, DIAG_WARNING, (Place){.file = path},
+             "passed over: no built-in template has this name%s%s%s",
+             nearest ? "; did you mean \"" : "", nearest ? nearest : "", nearest ? "\"?" : "");
+}
+
+static void add_folder(Templates *templates, const char *folder, Diag *diag) {
+    Arena *arena = &templates->arena;
+    Strings names = walk_folder(folder, &(WalkOptions){0}, arena, diag);
+    for (size_t i = 0; i < names.len; i++) {
+        const char *name = names.items[i];
+        const char *path = path_join(arena, folder, name);
+        Template *template = map_get(&templates->by_name, name);
+        Buf bytes = {0};
+        if (!template && !is_partial(name)) {
+            report_stranger(templates, path, name, diag);
+        } else if (input_read_file(path, &bytes, diag)) {
+            encoding_normalise(&bytes);
+            template = template ? template : add(templates, (TemplateFile){.name = name});
+            template->file.label = path;
+            template->file.text = buf_finish(&bytes, arena);
+        }
+        buf_free(&bytes);
+    }
+}
+
+/* ctemplate says that it cannot escape a template, but not where. The first variable at which a
+ * prefix of the template fails is the place. */
+static void report_unescapable(const Template *template, bool xml, Arena *arena, Diag *diag) {
+    const TemplateSource *source = &template->source;
+    size_t low = 0;
+    size_t high = source->marks.len;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        const char *prefix =
+            arena_strndup(arena, source->flat, source->marks.items[middle].flat_end);
+        Engine *trial = engine_new();
+        if (!engine_add(trial, "trial", prefix, xml))
+            high = middle;
+        else
+            low = middle + 1;
+        engine_free(trial);
+    }
+    if (low < source->marks.len)
+        diag_add(diag, DIAG_ERROR, source->marks.items[low].place,
+                 "the variable \"%s\" cannot be escaped safely here: put it in text or in a quoted "
+                 "attribute, and check the markup before it",
+                 source->marks.items[low].name);
+    else
+        diag_add(diag, DIAG_ERROR, (Place){.file = template->file.label},
+                 "the markup after the last variable is too broken to be parsed");
+}
+
+static void compile(Templates *templates, Template *template, Diag *diag) {
+    const char *name = template->file.name;
+    Arena *arena = &templates->arena;
+    bool xml = !text_ends(name, ".html");
+    if (template_prepare(&template->file, &templates->by_name, &template->source, arena, diag) &&
+        !engine_add(templates->engine, name, template->source.text, xml))
+        report_unescapable(template, xml, arena, diag);
+}
+
+Templates *templates_load(const char *folder, Diag *diag) {
+    size_t errors_before = diag_error_count(diag);
+    Templates *templates = xrealloc(NULL, sizeof *templates);
+    *templates = (Templates){.engine = engine_new()};
+    add_builtin(templates);
+    if (folder)
+        add_folder(templates, folder, diag);
+    for (size_t i = 0; i < templates->names.len; i++)
+        if (!is_partial(templates->names.items[i]))
+            compile(templates, map_get(&templates->by_name, templates->names.items[i]), diag);
+    if (diag_error_count(diag) == errors_before)
+        return templates;
+    templates_free(templates);
+    return NULL;
+}
+
+void templates_free(Templates *templates) {
+    if (!templates)
+        return;
+    engine_free(templates->engine);
+    arena_free(&templates->arena);
+    free(templates);
+}
+
+void templates_expand(Templates *templates, const char *name, const View *view, Buf *out,
+                      Diag *diag) {
+    Template *template = map_get(&templates->by_name, name);
+    if (!template) {
+        diag_add(diag, DIAG_ERROR, (Place){0}, "there is no template \"%s\"", name);
+        return;
+    }
+    const char *unknown = engine_expand(templates->engine, name, view, out);
+    if (!unknown || atomic_exchange(&template->reported, true))
+        return;
+    Place place = {.file = template->file.label};
+    for (size_t i = template->source.marks.len; i-- > 0;)
+        if (text_equal(template->source.marks.items[i].name, unknown))
+            place = template->source.marks.items[i].place;
+    diag_add(diag, DIAG_ERROR, place,
+             "the variable \"%s\" has no value at a place where %s uses it: it is a list, or "
+             "belongs inside a section",
+             unknown, name);
+}
