@@ -7,6 +7,7 @@
 enum {
     DECIMAL = 10,
     MINOR_DIGITS = 3,
+    LAST_PYTHON_2 = 7,
     NO_MINOR = -1
 };
 
@@ -51,6 +52,8 @@ static void add_python(Arena *arena, WheelSupport *support, const char *tag, con
     if (text_equal(abi, "none")) {
         if (generic && major == 3)
             open_range(support, minor, true);
+        if (generic && major == 2)
+            minor = LAST_PYTHON_2;
     } else if (text_equal(abi, "abi3") && !generic && major == 3 && minor != NO_MINOR) {
         open_range(support, minor, false);
     } else if (!generic && text_starts(abi, tag)) {
