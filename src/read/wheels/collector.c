@@ -8,8 +8,8 @@ enum {
 };
 
 /* sha256 leads because installers and lock files use it. */
-const char *const collector_hash_names[] = {"sha256", "sha512", "sha384", "sha224",
-                                            "sha1",   "md5",    NULL};
+const char *const wheel_hash_names[] = {"sha256", "sha512", "sha384", "sha224",
+                                        "sha1",   "md5",    NULL};
 static const size_t hash_lengths[] = {64, 128, 96, 56, 40, 32};
 
 static const char *hash_in_fragment(Arena *arena, const char *link, const char *name) {
@@ -22,9 +22,9 @@ static const char *hash_in_fragment(Arena *arena, const char *link, const char *
     return NULL;
 }
 
-static void set_hash(Collector *collector, const ListEntry *entry, Wheel *wheel) {
-    for (size_t i = 0; collector_hash_names[i]; i++) {
-        const char *name = collector_hash_names[i];
+static void set_hash(WheelCollector *collector, const ListEntry *entry, Wheel *wheel) {
+    for (size_t i = 0; wheel_hash_names[i]; i++) {
+        const char *name = wheel_hash_names[i];
         const char *hash = entry->hash && text_equal_nocase(entry->hash_name, name)
                                ? entry->hash
                                : hash_in_fragment(&collector->arena, entry->link, name);
@@ -42,7 +42,7 @@ static void set_hash(Collector *collector, const ListEntry *entry, Wheel *wheel)
 }
 
 /* pip ignores a Requires-Python that it cannot parse. */
-static void set_requires_python(Collector *collector, const char *text, Wheel *wheel) {
+static void set_requires_python(WheelCollector *collector, const char *text, Wheel *wheel) {
     Pep440Specifiers specifiers;
     if (text && strlen(text) <= NOTE_MAX &&
         pep440_parse_specifiers(&collector->arena, text, &specifiers) && specifiers.len)
@@ -59,7 +59,7 @@ static const char *shortened(Arena *arena, const char *text, size_t most) {
     return arena_printf(arena, "%.*s%s", (int)len, text, ellipsis);
 }
 
-static const char *make_wheel(Collector *collector, const ListEntry *entry, const char *file,
+static const char *make_wheel(WheelCollector *collector, const ListEntry *entry, const char *file,
                               Wheel *wheel) {
     Arena *brief = &collector->arena;
     Arena *lasting = collector->input->arena;
@@ -77,7 +77,7 @@ static const char *make_wheel(Collector *collector, const ListEntry *entry, cons
                       link ? arena_strdup(lasting, link) : NULL);
 }
 
-static void add_wheel(Collector *collector, const ListEntry *entry, const char *file) {
+static void add_wheel(WheelCollector *collector, const ListEntry *entry, const char *file) {
     Input *input = collector->input;
     Wheel wheel;
     const char *fault = make_wheel(collector, entry, file, &wheel);
@@ -101,7 +101,7 @@ static void add_wheel(Collector *collector, const ListEntry *entry, const char *
     VEC_PUSH(input->arena, &collector->list->wheels, wheel);
 }
 
-void collector_add(Collector *collector, const ListEntry *entry) {
+void wheel_collector_add(WheelCollector *collector, const ListEntry *entry) {
     Arena *arena = &collector->arena;
     const char *file = text_trim(entry->file ? arena_strdup(arena, entry->file)
                                              : link_file_name(arena, entry->link));
@@ -110,6 +110,6 @@ void collector_add(Collector *collector, const ListEntry *entry) {
     arena_reset(arena);
 }
 
-bool collector_done(const Collector *collector) {
+bool wheel_collector_done(const WheelCollector *collector) {
     return collector->full || input_hopeless(collector->input);
 }

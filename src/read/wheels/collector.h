@@ -15,7 +15,7 @@ typedef struct {
     WheelList *list;
     Arena arena; /* reset after each entry */
     bool full;   /* the limit was passed and reported */
-} Collector;
+} WheelCollector;
 
 /* Any text may be NULL, but not both `link` and `file`. None need outlive the call. */
 typedef struct {
@@ -30,9 +30,9 @@ typedef struct {
 } ListEntry;
 
 /* Adds a wheel; warns of one that pip would pass over; ignores other files. */
-void collector_add(Collector *collector, const ListEntry *entry);
+void wheel_collector_add(WheelCollector *collector, const ListEntry *entry);
 /* Whether reading on is pointless. */
-bool collector_done(const Collector *collector);
+bool wheel_collector_done(const WheelCollector *collector);
 
 /* The strongest first; ends with NULL. */
-extern const char *const collector_hash_names[];
+extern const char *const wheel_hash_names[];

@@ -77,7 +77,7 @@ static const char *attribute(const GumboVector *attributes, const char *name) {
     return found ? found->value : NULL;
 }
 
-static void set_base(Collector *collector, PageState *page, const char *href) {
+static void set_base(WheelCollector *collector, PageState *page, const char *href) {
     const char *base = NULL;
     if (!page->has_base && !link_resolve(collector->input->arena, href, collector->base, &base) &&
         base && url_is_web(base))
@@ -85,7 +85,7 @@ static void set_base(Collector *collector, PageState *page, const char *href) {
     page->has_base = true;
 }
 
-static void read_link(Collector *collector, PageState *page, const HtmlTag *tag) {
+static void read_link(WheelCollector *collector, PageState *page, const HtmlTag *tag) {
     Input *input = collector->input;
     if (tag->attributes_len > LIMIT_TAG_BYTES || tag->attribute_count > LIMIT_TAG_ATTRIBUTES) {
         input_report(input, DIAG_ERROR, tag->line, 0,
@@ -108,7 +108,7 @@ static void read_link(Collector *collector, PageState *page, const HtmlTag *tag)
     if (entry.link && html_tag_is(tag, "base"))
         set_base(collector, page, entry.link);
     else if (entry.link)
-        collector_add(collector, &entry);
+        wheel_collector_add(collector, &entry);
 }
 
 static void note_tag(PageState *page, const HtmlTag *tag) {
@@ -122,7 +122,7 @@ static void note_tag(PageState *page, const HtmlTag *tag) {
     }
 }
 
-static void check_end(Collector *collector, const PageState *page, const HtmlTags *tags) {
+static void check_end(WheelCollector *collector, const PageState *page, const HtmlTags *tags) {
     Input *input = collector->input;
     /* A page that never closes its links is careless, not cut. */
     bool in_link = page->link_open && (page->closed_links > 0 || page->links == 1);
@@ -137,7 +137,7 @@ static void check_end(Collector *collector, const PageState *page, const HtmlTag
                      page->links ? "; if it lists packages, save one package's page instead" : "");
 }
 
-void html_list_read(Collector *collector) {
+void html_list_read(WheelCollector *collector) {
     HtmlTags tags = {.at = collector->input->text, .line = 1};
     PageState page = {0};
     for (HtmlTag tag; html_next_tag(&tags, &tag);) {
@@ -146,7 +146,7 @@ void html_list_read(Collector *collector) {
             continue;
         read_link(collector, &page, &tag);
         arena_reset(collector->input->scratch);
-        if (collector_done(collector))
+        if (wheel_collector_done(collector))
             return;
     }
     check_end(collector, &page, &tags);

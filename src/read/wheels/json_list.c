@@ -4,7 +4,7 @@
 #include "read/wheels/forms.h"
 
 typedef struct {
-    Collector *collector;
+    WheelCollector *collector;
     Json json;
     WheelReply *reply;
 } JsonList;
@@ -27,7 +27,7 @@ bool json_list_recognise(const Input *input) {
 
 static void add(JsonList *list, const cJSON *node, ListEntry *entry) {
     entry->line = json_place(&list->json, node).line;
-    collector_add(list->collector, entry);
+    wheel_collector_add(list->collector, entry);
 }
 
 /* A member that is text, null or absent. */
@@ -57,7 +57,7 @@ static void read_file(JsonList *list, const cJSON *file) {
         return;
     }
     read_yanked(list, file, &entry);
-    for (const char *const *name = collector_hash_names; *name && !entry.hash; name++) {
+    for (const char *const *name = wheel_hash_names; *name && !entry.hash; name++) {
         entry.hash_name = *name;
         entry.hash = json_get_string(json_get(file, "hashes"), *name);
     }
@@ -93,7 +93,7 @@ static void read_members(JsonList *list, const cJSON *object, const char *key,
                     "\"%s\" is %s; it should be a list", key, json_kind(members));
         return;
     }
-    for (const cJSON *item = members->child; item && !collector_done(list->collector);
+    for (const cJSON *item = members->child; item && !wheel_collector_done(list->collector);
          item = item->next)
         read(list, item);
 }
@@ -144,21 +144,21 @@ static void read_page(JsonList *list, const cJSON *page) {
         read_item(list, page);
         return;
     }
-    for (const cJSON *item = page->child; item && !collector_done(list->collector);
+    for (const cJSON *item = page->child; item && !wheel_collector_done(list->collector);
          item = item->next)
         read_item(list, item);
 }
 
 /* `gh api --paginate` writes one page after another, and with --slurp a list of pages. */
-void json_list_read(Collector *collector, WheelReply *reply) {
+void json_list_read(WheelCollector *collector, WheelReply *reply) {
     JsonList list = {collector, json_open(collector->input), reply};
-    while (json_more(&list.json) && !collector_done(collector)) {
+    while (json_more(&list.json) && !wheel_collector_done(collector)) {
         const cJSON *root = json_next(&list.json);
         if (!root)
             return;
         if (cJSON_IsArray(root)) {
             reply->from_github |= !root->child;
-            for (const cJSON *page = root->child; page && !collector_done(collector);
+            for (const cJSON *page = root->child; page && !wheel_collector_done(collector);
                  page = page->next)
                 read_page(&list, page);
         } else {

@@ -107,19 +107,19 @@ bool plain_list_recognise(const Input *input) {
     return !page && wheels > 0 && others <= wheels + 2;
 }
 
-void plain_list_read(Collector *collector) {
+void plain_list_read(WheelCollector *collector) {
     Input *input = collector->input;
     char *rest = input->text;
     bool past_heading = false;
     size_t number = 1;
-    for (char *line; !collector_done(collector) && (line = text_next_line(&rest)); number++) {
+    for (char *line; !wheel_collector_done(collector) && (line = text_next_line(&rest)); number++) {
         line = text_trim(line);
         if (is_remark(line))
             continue;
         bool found = false;
-        for (ListEntry entry; !collector_done(collector) && next_wheel(&line, &entry);) {
+        for (ListEntry entry; !wheel_collector_done(collector) && next_wheel(&line, &entry);) {
             entry.line = number;
-            collector_add(collector, &entry);
+            wheel_collector_add(collector, &entry);
             past_heading = found = true;
         }
         if (!found && (past_heading || link_scheme_length(line)) && !is_other_download(line))

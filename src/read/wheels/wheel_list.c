@@ -7,9 +7,9 @@
 WheelReply wheel_list_read(Input *input, const char *address) {
     WheelReply reply = {.list = ARENA_NEW(input->arena, WheelList)};
     *reply.list = (WheelList){.path = input->path, .name = input->name};
-    Collector collector = {.input = input,
-                           .base = address && url_is_web(address) ? address : NULL,
-                           .list = reply.list};
+    WheelCollector collector = {.input = input,
+                                .base = address && url_is_web(address) ? address : NULL,
+                                .list = reply.list};
     size_t errors = input->counts[DIAG_ERROR];
     if (json_looks_like(input))
         json_list_read(&collector, &reply);

@@ -176,10 +176,10 @@ END_TEST
 START_TEST(refuses_a_list_past_the_limit) {
     Input input = test_input("list", "");
     WheelList list = {.wheels.len = LIMIT_WHEELS_PER_LIST};
-    Collector collector = {.input = &input, .list = &list};
-    collector_add(&collector, &(ListEntry){.link = URL, .line = 7});
+    WheelCollector collector = {.input = &input, .list = &list};
+    wheel_collector_add(&collector, &(ListEntry){.link = URL, .line = 7});
     arena_free(&collector.arena);
-    ck_assert(collector_done(&collector));
+    ck_assert(wheel_collector_done(&collector));
     ck_assert_contains(test_messages(), "list:7: error: a list may hold at most 200,000 wheels");
 }
 END_TEST
