@@ -1,7 +1,7 @@
 // Warns of sources that have gone unconfirmed for too long. It judges by the reader's clock,
 // since a nightly job that has died cannot say so itself.
 (function () {
-  "use strict";
+  'use strict';
 
   /**
    * @typedef {object} Freshness
@@ -19,23 +19,32 @@
   /** @param {string} from */
   const isStale = (from) => ageInDays(from) > freshness.staleAfterDays;
 
-  for (const row of document.querySelectorAll("[data-fresh-from]")) {
-    const stale = isStale(row.getAttribute("data-fresh-from") || "");
-    row.querySelector("[data-stale-mark]")?.toggleAttribute("hidden", !stale);
+  for (const row of document.querySelectorAll('[data-fresh-from]')) {
+    const stale = isStale(row.getAttribute('data-fresh-from') || '');
+    row.querySelector('[data-stale-mark]')?.toggleAttribute('hidden', !stale);
   }
 
   const groups = freshness.groups.filter((group) => isStale(group.from));
-  const warning = document.getElementById("stale");
-  const age = warning?.querySelector("[data-stale-age]");
-  const sources = warning?.querySelector("[data-stale-sources]");
-  if (groups.length === 0 || !warning || !age || !sources) return;
+  if (groups.length === 0) return;
 
   const ages = groups.map((group) => Math.floor(ageInDays(group.from)));
   const least = Math.min(...ages);
-  const more = Math.max(...ages) > least ? " or more" : "";
-  age.textContent = `${least} ${least === 1 ? "day" : "days"}${more}`;
+  const age = `${least} ${least === 1 ? 'day' : 'days'}${Math.max(...ages) > least ? ' or more' : ''}`;
   const labels = groups.slice(0, MOST_NAMED).map((group) => group.label);
-  if (groups.length > MOST_NAMED) labels.push("others");
-  sources.textContent = labels.join("; ");
-  warning.hidden = false;
+  if (groups.length > MOST_NAMED) labels.push('others');
+
+  const { root = '', index = '' } = document.body.dataset;
+  const warning = document.createElement('p');
+  warning.id = 'stale';
+  warning.className = 'notice warn';
+  warning.style.cssText = 'margin-top: 0; overflow-wrap: anywhere';
+  warning.append(
+    Object.assign(document.createElement('strong'), { textContent: 'This data may be out of date.' }),
+    ` Not confirmed for ${age}: ${labels.join('; ')}. `,
+    Object.assign(document.createElement('a'), {
+      href: `${root}changes/${index}#sources`,
+      textContent: 'See the sources',
+    }),
+  );
+  document.getElementById('main')?.prepend(warning);
 })();

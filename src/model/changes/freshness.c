@@ -15,8 +15,8 @@ const char *source_kind_word(SourceKind kind) {
 
 const char *source_label(Arena *arena, SourceKind kind, const char *name) {
     if (kind == SOURCE_TORCH)
-        return "the torch index";
-    return arena_printf(arena, kind == SOURCE_WHEELS ? "the %s wheels" : "the crate %s", name);
+        return "torch builds";
+    return kind == SOURCE_WHEELS ? arena_printf(arena, "%s wheels", name) : name;
 }
 
 int source_state_compare(const void *left, const void *right) {
@@ -46,16 +46,12 @@ static int compare_for_groups(const void *left, const void *right) {
 }
 
 static const char *group_label(Arena *arena, const SourceState *members, size_t count) {
-    if (members->kind == SOURCE_TORCH)
-        return "torch builds";
-    bool crates = members->kind == SOURCE_CRATE;
     if (count > MOST_NAMES_IN_LABEL)
-        return text_count(arena, count, crates ? "crate" : "wheel list");
+        return text_count(arena, count, members->kind == SOURCE_CRATE ? "crate" : "wheel list");
     const char *names[MOST_NAMES_IN_LABEL];
     for (size_t i = 0; i < count; i++)
         names[i] = members[i].name;
-    const char *list = text_list(arena, names, count, "and");
-    return crates ? list : arena_printf(arena, "%s wheels", list);
+    return source_label(arena, members->kind, text_list(arena, names, count, "and"));
 }
 
 static SourceGroup make_group(Arena *arena, const SourceState *members, size_t count) {

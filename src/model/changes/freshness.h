@@ -45,7 +45,7 @@ struct Freshness {
 
 /* "torch", "wheels" or "crate". */
 const char *source_kind_word(SourceKind kind);
-/* "the torch index", "the torchvision wheels", "the crate serde". */
+/* "torch builds", "torchvision wheels", or a crate's name. */
 const char *source_label(Arena *arena, SourceKind kind, const char *name);
 /* For sorting SourceStates: by kind, then name. */
 int source_state_compare(const void *left, const void *right);

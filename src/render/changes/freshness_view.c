@@ -1,7 +1,12 @@
 #include "render/changes/freshness_view.h"
 
 #include "base/json_writer.h"
-#include "model/changes/freshness.h"
+#include "base/text.h"
+#include "model/changes/change.h"
+
+enum {
+    MOST_PROBLEMS = 10
+};
 
 void view_freshness(View *view, const Site *site) {
     Arena *arena = view->arena;
@@ -15,6 +20,23 @@ void view_freshness(View *view, const Site *site) {
         view_text(row, "FRESH_FROM", time_text(arena, group->counted_from));
         view_flag(row, "FRESH_FAILING", group->failing);
     }
+}
+
+void view_source_problems(View *view, const Site *site) {
+    const Freshness *freshness = site->freshness;
+    size_t count = 0;
+    for (size_t i = 0; freshness && i < freshness->sources.len; i++) {
+        const SourceState *source = &freshness->sources.items[i];
+        if ((!source->problem && !source->losses.len) || ++count > MOST_PROBLEMS)
+            continue;
+        View *row = view_row(view, "PROBLEMS");
+        view_text(row, "SOURCE", source_label(view->arena, source->kind, source->name));
+        view_text(row, "CAUSE", source->problem);
+        view_text(row, "MISSING",
+                  text_count(view->arena, source->losses.len, change_noun(source->kind)));
+    }
+    if (count > MOST_PROBLEMS)
+        view_text(view, "MORE_PROBLEMS", text_grouped(view->arena, count - MOST_PROBLEMS));
 }
 
 static void write_script(Render *render) {
@@ -48,6 +70,7 @@ static void write_api(Render *render) {
         jw_string(&json, "name", source->name);
         jw_string(&json, "confirmed", time_text(render->arena, source->confirmed));
         jw_string(&json, "problem", source->problem);
+        jw_int(&json, "missing", (int64_t)source->losses.len);
         jw_end(&json);
     }
     jw_end(&json);

@@ -1,0 +1,95 @@
+#include "net/fetch.h"
+
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "base/limits.h"
+#include "base/text.h"
+#include "cli/commands.h"
+#include "net/address.h"
+
+enum {
+    DEFAULT_JOBS = 8,
+    MOST_JOBS = 64,
+    DEFAULT_TIMEOUT = 30,
+    LONGEST_TIMEOUT = 3600,
+    DEFAULT_RETRIES = 3,
+    MOST_RETRIES = 10,
+    DEFAULT_MEBIBYTES = 64,
+};
+
+/* The variable's value without outer white space; NULL if it is unset or empty. */
+static const char *variable(Arena *arena, const char *name) {
+    const char *value = getenv(name);
+    value = value ? text_trim(arena_strdup(arena, value)) : NULL;
+    return value && *value ? value : NULL;
+}
+
+static bool read_clock(Arena *arena, Time *now, Diag *diag) {
+    const char *fixed = variable(arena, "SOURCE_DATE_EPOCH");
+    uint64_t seconds = (uint64_t)time(NULL);
+    if (fixed && !text_parse_uint(fixed, TIME_MAX, &seconds)) {
+        diag_add(diag, DIAG_ERROR, (Place){0},
+                 "SOURCE_DATE_EPOCH must be a number of seconds since 1970, not \"%s\"", fixed);
+        return false;
+    }
+    *now = MAX((Time)seconds, TIME_UNKNOWN + 1);
+    return true;
+}
+
+static void read_token(Arena *arena, HttpOptions *http) {
+    const char *token = variable(arena, "GITHUB_TOKEN");
+    const char *api = variable(arena, "GITHUB_API_URL");
+    http->token = token ? token : variable(arena, "GH_TOKEN");
+    http->token_origin = address_origin(arena, api ? api : "https://api.github.com");
+}
+
+static Status run(const Arguments *arguments, Diag *diag) {
+    bool quiet = argument_flag(arguments, "quiet");
+    FetchOptions options = {
+        .data = argument_text(arguments, "data", "data"),
+        .accept_removals = argument_flag(arguments, "accept-removals"),
+        .progress = !quiet && isatty(STDERR_FILENO) ? stderr : NULL,
+        .http = {DEFAULT_JOBS, DEFAULT_TIMEOUT, DEFAULT_RETRIES},
+    };
+    HttpOptions *http = &options.http;
+    size_t mebibytes = DEFAULT_MEBIBYTES;
+    bool ok = read_clock(arguments->arena, &options.now, diag);
+    ok &= argument_number(arguments, "jobs", 1, MOST_JOBS, &http->connections, diag);
+    ok &= argument_number(arguments, "timeout", 1, LONGEST_TIMEOUT, &http->timeout_seconds, diag);
+    ok &= argument_number(arguments, "retries", 0, MOST_RETRIES, &http->retries, diag);
+    ok &= argument_number(arguments, "max-size", 1, LIMIT_FILE_BYTES >> 20, &mebibytes, diag);
+    if (!ok)
+        return STATUS_BAD_INPUT;
+    http->max_bytes = mebibytes << 20;
+    read_token(arguments->arena, http);
+
+    Buf summary = {0};
+    Status status = fetch_sources(&options, diag, &summary);
+    diag_print(diag, DIAG_WARNING);
+    diag_free(diag);
+    if (!quiet)
+        fputs(buf_text(&summary), stdout);
+    buf_free(&summary);
+    return status;
+}
+
+const Command fetch_command = {
+    .name = "fetch",
+    .summary = "refresh the data from the sources in site.json",
+    .details = "Downloads each source that site.json names, and adds what changed to\n"
+               "history.jsonl. A source that fails, or has lost over a tenth of its entries,\n"
+               "keeps its old data: the others go on, and the exit code is 3. A token in\n"
+               "GITHUB_TOKEN or GH_TOKEN is sent to GitHub's API, and to no other host.",
+    .examples = "  compatdash fetch\n"
+                "  compatdash fetch --data my-data --accept-removals\n",
+    .options = {OPTION_DATA,
+                {"accept-removals", NULL, "believe at once that missing entries are gone"},
+                {"jobs", "N", "how many requests to make at once (default: 8)"},
+                {"timeout", "SECONDS", "how long a connection may stall (default: 30)"},
+                {"retries", "N", "how often to repeat a failed request (default: 3)"},
+                {"max-size", "MIB", "the largest reply, unpacked (default: 64)"},
+                {"quiet", NULL, "print nothing but warnings and errors"}},
+    .run = run,
+};

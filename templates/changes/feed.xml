@@ -1,0 +1,44 @@
+{{! feed.xml: the latest changes, as Atom.
+  HOME          the base URL, or "./" without one
+  FEED_NAME     the site's title, percent-encoded; it makes the feed's id if there is no base URL
+  UPDATED       the instant of the latest story
+  STORIES       list: the entries, newest first
+    ID          an id that never changes
+    TITLE       such as "torch 2.12.0: 45 new builds"
+    TIME        the instant of its latest change
+    TAG         "New", "Removed", "Yanked" or "Unyanked"
+    ARCHIVE     the name of the archive page that holds it
+    FOLDER      the page of its subject, from the site's root; empty if there is none
+    ANCHOR      the place on that page; may be empty
+    DETAILS     a label for the lines; empty if the title says everything
+    LINES       list: builds, wheels or crates
+      TEXT      the line
+    MORE        how many more lines the JSON holds; empty if none
+}}
+<?xml version="1.0" encoding="utf-8"?>
+<feed xmlns="http://www.w3.org/2005/Atom">
+  <id>{{#BASE_URL}}{{BASE_URL}}feed.xml{{/BASE_URL}}{{^BASE_URL}}urn:compatdash:changes:{{FEED_NAME}}{{/BASE_URL}}</id>
+  <title>{{SITE_TITLE}}: what changed</title>
+  <author><name>{{SITE_TITLE}}</name></author>
+  <updated>{{UPDATED}}</updated>
+  <link rel="self" href="{{HOME}}feed.xml"/>
+  <link href="{{HOME}}changes/{{INDEX}}"/>
+  {{#STORIES}}
+    <entry>
+      <id>urn:compatdash:change:{{ID}}</id>
+      <title>{{TITLE}}</title>
+      <updated>{{TIME}}</updated>
+      <category term="{{TAG}}"/>
+      <link href="{{HOME}}{{#FOLDER}}{{FOLDER}}{{INDEX}}{{#ANCHOR}}#{{ANCHOR}}{{/ANCHOR}}{{/FOLDER}}{{^FOLDER}}changes/{{ARCHIVE}}/{{INDEX}}#{{ID}}{{/FOLDER}}"/>
+      <content type="xhtml"><div xmlns="http://www.w3.org/1999/xhtml">
+        <p>{{TITLE}}</p>
+        {{#DETAILS}}
+          <ul>
+            {{#LINES}}<li>{{TEXT}}</li>{{/LINES}}
+            {{#MORE}}<li><a href="{{HOME}}api/v1/changes/{{ARCHIVE}}.json">{{MORE}} more, as JSON</a></li>{{/MORE}}
+          </ul>
+        {{/DETAILS}}
+      </div></content>
+    </entry>
+  {{/STORIES}}
+</feed>
