@@ -39,7 +39,8 @@ static void warn_of_strange_packages(const Trial *trial, Diag *diag) {
         const char *package = trial->question->parts[PART_ADDON + addon];
         const char *nearest = text_nearest(package, known.items, known.len);
         if (!text_equal(nearest, package))
-            diag_add(diag, DIAG_WARNING, (Place){0}, "this data has no wheel list for %s%s", package,
+            diag_add(diag, DIAG_WARNING, (Place){0}, "this data has no wheel list for %s%s",
+                     package,
                      nearest ? arena_printf(trial->arena, "; did you mean %s?", nearest) : "");
     }
 }

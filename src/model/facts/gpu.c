@@ -12,11 +12,13 @@ enum {
 
 static const char *const MAKERS[] = {"nvidia", "geforce", "tesla"};
 static const char *const BRANDS[] = {"quadro", "jetson", "rtx", "gtx", "gt"};
-static const char *const NOISE[] = {"gpu",  "laptop", "mobile", "generation", "edition", "with",
-                                    "max",  "q",      "design", "pcie",       "nvl",     "oem"};
+static const char *const NOISE[] = {"gpu", "laptop", "mobile", "generation", "edition", "with",
+                                    "max", "q",      "design", "pcie",       "nvl",     "oem"};
 
 Capability capability_parse(const char *text) {
-    size_t prefix = text_starts_nocase(text, "sm") ? 2 : text_starts_nocase(text, "compute") ? 7 : 0;
+    size_t prefix = text_starts_nocase(text, "sm")        ? 2
+                    : text_starts_nocase(text, "compute") ? 7
+                                                          : 0;
     text += prefix;
     if (prefix && *text && strchr("_- ", *text))
         text++;
@@ -113,9 +115,9 @@ static const GpuModel *model_named(const Facts *facts, const char *key) {
 bool gpu_find(const Facts *facts, Arena *arena, const char *typed, Gpu *gpu) {
     Capability capability = capability_parse(typed);
     if (capability) {
-        *gpu = (Gpu){
-            arena_printf(arena, "compute capability %s", capability_text(arena, capability)),
-            capability};
+        *gpu =
+            (Gpu){arena_printf(arena, "compute capability %s", capability_text(arena, capability)),
+                  capability};
         return true;
     }
     const GpuModel *model = model_named(facts, gpu_key(arena, typed));

@@ -66,8 +66,8 @@ static const char *diagnose(Answer *answer) {
     if (answer->unverified.len)
         return explain_unverified(trial, &answer->unverified.items[0]);
     const VersionRange *torch = trial->question->torch;
-    if (!trial->offers.len || (torch && torch->pin && !strchr(torch->pin, '*') &&
-                               torch_is_development(torch->pin)))
+    if (!trial->offers.len ||
+        (torch && torch->pin && !strchr(torch->pin, '*') && torch_is_development(torch->pin)))
         return "Development builds are never recommended, and this data has no release that fits.";
     if (!is_covered(trial) || (!any_fits(trial, asked & AXIS_PARTS) && channelless_may_fit(trial)))
         return explain_silence(trial);
@@ -88,7 +88,7 @@ Answer answer_question(Arena *arena, const Site *site, const Question *question)
         return answer;
     const char *problem = diagnose(&answer);
     answer.changes = changes_find(&answer.trial, ranked, answer.unverified.len > 0);
-    answer.explanation = arena_printf(arena, "%s%s", problem,
-                                      explain_changes(arena, answer.clash, answer.changes));
+    answer.explanation =
+        arena_printf(arena, "%s%s", problem, explain_changes(arena, answer.clash, answer.changes));
     return answer;
 }

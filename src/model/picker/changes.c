@@ -31,7 +31,8 @@ const char *change_value(const Verdict *verdict, unsigned part) {
     if (part != PART_DRIVER)
         return NULL;
     const Needs *needs = &offer->needs;
-    const Fact *driver = verdict->gpu == GPU_PTX && needs->driver ? needs->driver : needs->driver_floor;
+    const Fact *driver =
+        verdict->gpu == GPU_PTX && needs->driver ? needs->driver : needs->driver_floor;
     return driver ? driver->value : NULL;
 }
 
@@ -61,7 +62,8 @@ static size_t *axis_distances(const Trial *trial, Axis axis) {
         to--;
     if (from == to) {
         const char *number = asked + strspn(asked, "<>=!~");
-        for (from = 0; from < values->len && text_compare_natural(values->items[from].id, number) < 0;)
+        for (from = 0;
+             from < values->len && text_compare_natural(values->items[from].id, number) < 0;)
             from++;
         to = from;
     }

@@ -45,7 +45,8 @@ const char *explain_clash(const Trial *trial, PartSet clash) {
 }
 
 const char *explain_silence(const Trial *trial) {
-    return arena_printf(trial->arena, "This data does not cover%s, so such a wheel may still exist.",
+    return arena_printf(trial->arena,
+                        "This data does not cover%s, so such a wheel may still exist.",
                         named(trial, " ", AXIS_PARTS));
 }
 

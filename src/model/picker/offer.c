@@ -31,7 +31,8 @@ static Offer offer_of(const Facts *facts, const Build *build) {
 static int compare_tiers(const Offer *a, const Offer *b) {
     int order = COMPARE(b->build->at[AXIS_TORCH], a->build->at[AXIS_TORCH]);
     if (!order)
-        order = COMPARE(channel_kind(a->build->combo.channel), channel_kind(b->build->combo.channel));
+        order =
+            COMPARE(channel_kind(a->build->combo.channel), channel_kind(b->build->combo.channel));
     return order ? order : COMPARE(a->status, b->status);
 }
 

@@ -7,7 +7,7 @@
 #include "model/matrix/axis.h"
 #include "version/wheel_name.h"
 
-char *field_text(Json *json, const cJSON *node, const char *key) {
+char *fact_field_text(Json *json, const cJSON *node, const char *key) {
     if (!cJSON_IsString(node) && !cJSON_IsNumber(node)) {
         json_report(json, DIAG_ERROR, node, "\"%s\" must be a string, not %s", key,
                     json_kind(node));
@@ -25,7 +25,7 @@ char *field_text(Json *json, const cJSON *node, const char *key) {
     return NULL;
 }
 
-bool field_flag(Json *json, const cJSON *node) {
+bool fact_field_flag(Json *json, const cJSON *node) {
     const char *text = cJSON_IsString(node) ? node->valuestring : "";
     if (cJSON_IsTrue(node) || text_equal_nocase(text, "true"))
         return true;
@@ -70,8 +70,8 @@ static const char *store_on_axis(Arena *arena, const char *text, Axis axis, Stri
 static const char *store_cuda(Arena *arena, char *text, Fact *fact) {
     if (!text_ends_nocase(text, ".x"))
         return store_on_axis(arena, text, AXIS_CHANNEL, &fact->cuda);
-    const char *first = axis_parse(arena, AXIS_CHANNEL,
-                                   arena_printf(arena, "%.*s0", (int)strlen(text) - 1, text));
+    const char *first =
+        axis_parse(arena, AXIS_CHANNEL, arena_printf(arena, "%.*s0", (int)strlen(text) - 1, text));
     if (!first || !channel_cuda(first))
         return "a CUDA family such as 12.x";
     VEC_PUSH(arena, &fact->cuda, arena_printf(arena, "cu%ux", channel_cuda(first) / 10));
@@ -207,7 +207,7 @@ static const Field FIELDS[] = {
 };
 
 static void read_value(Json *json, const Field *field, const cJSON *node, Fact *fact) {
-    char *text = field_text(json, node, field->key);
+    char *text = fact_field_text(json, node, field->key);
     if (!text)
         return;
     const char *dot = strchr(text, '.');
@@ -234,11 +234,11 @@ static void read_list(Json *json, const Field *field, const cJSON *list, Fact *f
         read_value(json, field, item, fact);
 }
 
-void field_read(Json *json, const cJSON *node, Fact *fact) {
+void fact_field_read(Json *json, const cJSON *node, Fact *fact) {
     if (text_equal(node->string, "cxx11") || text_equal(node->string, "embedded"))
-        fact->flag = field_flag(json, node);
+        fact->flag = fact_field_flag(json, node);
     if (text_equal(node->string, "unknown"))
-        fact->withdrawn = field_flag(json, node);
+        fact->withdrawn = fact_field_flag(json, node);
     for (const Field *field = FIELDS; field < FIELDS + COUNT_OF(FIELDS); field++) {
         if (!text_equal(field->key, node->string))
             continue;

@@ -12,8 +12,8 @@ enum {
 
 /* A string or a number as it was typed, trimmed, in the input's arena. Otherwise NULL, after an
  * error that names `key`. */
-char *field_text(Json *json, const cJSON *node, const char *key);
+char *fact_field_text(Json *json, const cJSON *node, const char *key);
 /* true or false, also as text; reports anything else. */
-bool field_flag(Json *json, const cJSON *node);
+bool fact_field_flag(Json *json, const cJSON *node);
 /* Stores the member `node` in `fact` according to its key, or reports why it cannot. */
-void field_read(Json *json, const cJSON *node, Fact *fact);
+void fact_field_read(Json *json, const cJSON *node, Fact *fact);

@@ -78,10 +78,10 @@ static Reference *read_reference(Json *json, const cJSON *node) {
     const cJSON *url = json_get(node, "url");
     const cJSON *second_hand = json_get(node, "second_hand");
     Reference *reference = ARENA_NEW(json->input->arena, Reference);
-    reference->title =
-        title ? field_text(json, title, "title") : arena_strdup(json->input->arena, node->string);
-    reference->url = url ? field_text(json, url, "url") : NULL;
-    reference->second_hand = second_hand && field_flag(json, second_hand);
+    reference->title = title ? fact_field_text(json, title, "title")
+                             : arena_strdup(json->input->arena, node->string);
+    reference->url = url ? fact_field_text(json, url, "url") : NULL;
+    reference->second_hand = second_hand && fact_field_flag(json, second_hand);
     if (reference->url && !url_is_web(reference->url)) {
         json_report(json, DIAG_WARNING, url, "\"%s\" is not an http or https address; left out",
                     reference->url);
@@ -109,7 +109,7 @@ static void read_references(Reading *reading, const cJSON *references) {
 /* The name of a reference, an address or any text. Without one, the file is the source. */
 static const Reference *read_source(Reading *reading, const cJSON *node) {
     Input *input = reading->json.input;
-    const char *text = node ? field_text(&reading->json, node, "source") : NULL;
+    const char *text = node ? fact_field_text(&reading->json, node, "source") : NULL;
     Reference *reference = text ? map_get(&reading->references, text) : NULL;
     if (reference)
         return reference;
@@ -124,7 +124,7 @@ static void read_fields(Json *json, const cJSON *entry, const char *const *keys,
     for (size_t i = 0; i < MAX_KEYS && keys[i]; i++) {
         const cJSON *node = json_get(entry, keys[i]);
         if (node)
-            field_read(json, node, fact);
+            fact_field_read(json, node, fact);
         else if (required)
             json_report(json, DIAG_ERROR, entry, "this entry has no \"%s\"", keys[i]);
     }
@@ -178,7 +178,7 @@ static void read_table(Reading *reading, const cJSON *list, FactTable table, Fac
 
 static bool check_top(Json *json, const cJSON *root) {
     const cJSON *format = json_get(root, "facts");
-    const char *version = format ? field_text(json, format, "facts") : "1";
+    const char *version = format ? fact_field_text(json, format, "facts") : "1";
     if (!text_equal(version, "1") && !text_equal(version, "1.0")) {
         json_report(json, DIAG_ERROR, format, "this program reads only \"facts\": 1");
         return false;

@@ -110,10 +110,14 @@ void answer_write_csv(const Answer *answer, Buf *out) {
         const Verdict *verdict = &answer->matches.items[i];
         const Combo *combo = &verdict->offer->build->combo;
         const char *fields[] = {
-            combo->torch,           combo->channel,
-            combo->python,          combo->platform,
-            gpu_fit(trial, verdict), driver_fit(trial, verdict),
-            verdict->offer->glibc,  trial_command(trial, verdict->offer),
+            combo->torch,
+            combo->channel,
+            combo->python,
+            combo->platform,
+            gpu_fit(trial, verdict),
+            driver_fit(trial, verdict),
+            verdict->offer->glibc,
+            trial_command(trial, verdict->offer),
         };
         for (size_t field = 0; field < COUNT_OF(fields); field++) {
             escape_csv(out, fields[field] ? fields[field] : "");
