@@ -90,7 +90,6 @@ static void gather(Search *search, const TorchKeys *torch, const Pairing *pairin
     for (size_t i = 0; i < index->and_higher.len; i++)
         if (pep440_compare(&torch->version, &index->and_higher.items[i]->torch) >= 0)
             consider(search, index->and_higher.items[i]);
-    /* Where the facts name the version for this torch, no other version is in doubt. */
     consider_all(search, pairing ? &pairing->wheels : &index->untied);
 }
 

@@ -9,7 +9,7 @@
 typedef struct {
     Companion package;
     CompanionIndex *index;
-    VEC(Pairing *) pairings; /* each once */
+    Pairings pairings;
 } Draft;
 
 typedef struct {
@@ -54,23 +54,6 @@ static const Pep440 *last_patches(Arena *arena, const AxisValues *axis) {
     return versions;
 }
 
-static Pairing *pairing_for(Builder *builder, Draft *draft, const char *torch) {
-    const char *name = draft->package.name;
-    const char *version = facts_paired_version(builder->site->facts, name, torch);
-    if (!version)
-        return NULL;
-    const char *key = arena_printf(builder->arena, "%s==%s", name, version);
-    for (size_t i = 0; i < draft->pairings.len; i++)
-        if (text_equal(draft->pairings.items[i]->key, key))
-            return draft->pairings.items[i];
-    Pairing *pairing = ARENA_NEW(builder->arena, Pairing);
-    pairing->key = key;
-    if (!pep440_parse_specifiers(builder->arena, key + strlen(name), &pairing->versions))
-        return NULL;
-    VEC_PUSH(builder->arena, &draft->pairings, pairing);
-    return pairing;
-}
-
 static bool has_pairings(const Builder *builder, const char *name) {
     for (size_t i = 0; i < builder->paired_packages.len; i++)
         if (text_equal(builder->paired_packages.items[i], name))
@@ -88,11 +71,9 @@ static Draft *draft_for(Builder *builder, const char *name) {
     *draft->index = (CompanionIndex){builder->site->facts, builder->torches, builder->pythons};
     draft->package = (Companion){.name = name, .index = draft->index};
     if (has_pairings(builder, name)) {
-        const AxisValues *axis = builder->torch_axis;
-        const Pairing **pairings = ARENA_ARRAY(builder->arena, const Pairing *, axis->len);
-        for (size_t i = 0; i < axis->len; i++)
-            pairings[i] = pairing_for(builder, draft, axis->items[i].id);
-        draft->index->pairings = pairings;
+        draft->pairings =
+            pairings_of(builder->arena, builder->site->facts, name, builder->torch_axis);
+        draft->index->pairings = draft->pairings.by_torch;
     }
     return draft;
 }
@@ -105,11 +86,6 @@ static Tie tie_of(const Builder *builder, const Draft *draft, const Wheel *wheel
                   facts_version_has_pairing(builder->site->facts, wheel->name.package,
                                             wheel->name.version.public_text);
     return paired ? TIE_PAIRING : TIE_NONE;
-}
-
-static bool is_in_pairing(const CompanionWheel *entry, const Pairing *pairing) {
-    return entry->tie != TIE_NAME &&
-           pep440_satisfies(&entry->wheel->name.version, &pairing->versions);
 }
 
 static void add_wheel(Builder *builder, const WheelList *list, const Wheel *wheel,
@@ -127,9 +103,9 @@ static void add_wheel(Builder *builder, const WheelList *list, const Wheel *whee
     if (!index->sources.len || index->sources.items[index->sources.len - 1] != mentions)
         VEC_PUSH(arena, &index->sources, mentions);
     mentions_add(mentions, arena, &entry);
-    for (size_t i = 0; i < draft->pairings.len; i++)
-        if (is_in_pairing(&entry, draft->pairings.items[i]))
-            mentions_add_pairing(mentions, arena, draft->pairings.items[i]->key);
+    for (size_t i = 0; i < draft->pairings.distinct.len; i++)
+        if (entry.tie == TIE_PAIRING && pairing_admits(draft->pairings.distinct.items[i], &entry))
+            mentions_add_pairing(mentions, arena, draft->pairings.distinct.items[i]->key);
 }
 
 /* Lower is closer: one release, a series, "and higher"; one CUDA, a whole major version. */
@@ -197,9 +173,9 @@ static void shelve(Arena *arena, Draft *draft) {
             Shelf *shelf = shelf_for(arena, draft->index, entry);
             VEC_PUSH(arena, shelf, entry);
         }
-        for (size_t j = 0; j < draft->pairings.len; j++)
-            if (is_in_pairing(entry, draft->pairings.items[j]))
-                VEC_PUSH(arena, &draft->pairings.items[j]->wheels, entry);
+        for (size_t j = 0; j < draft->pairings.distinct.len; j++)
+            if (pairing_admits(draft->pairings.distinct.items[j], entry))
+                VEC_PUSH(arena, &draft->pairings.distinct.items[j]->wheels, entry);
     }
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/wheels/mentions.h"
+#include "model/wheels/pairing.h"
 
 /* The names that a wheel may have for one value of the matrix's torch axis. */
 struct TorchKeys {
@@ -9,16 +10,6 @@ struct TorchKeys {
     const char *series;  /* "2.9" */
     const char *release; /* "2.9.1" */
 };
-
-/* Offered wheels, best first. */
-typedef VEC(const CompanionWheel *) Shelf;
-
-/* The wheels of the version that the facts pair with some torch. */
-typedef struct {
-    const char *key; /* "torchvision==0.24.1" */
-    Pep440Specifiers versions;
-    Shelf wheels;
-} Pairing;
 
 struct CompanionIndex {
     const Facts *facts;

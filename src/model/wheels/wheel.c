@@ -4,9 +4,10 @@
 #include "base/map.h"
 #include "base/text.h"
 
-/* Indexes put the torch and the channel in at most two folders: cu113/torch1.12.0/. */
 enum {
-    TELLING_FOLDERS = 2
+    /* Indexes put the torch and the channel in at most two folders: cu113/torch1.12.0/. */
+    TELLING_FOLDERS = 2,
+    PACKAGE_NAME_MAX = 100, /* it becomes the name of a folder and of a file */
 };
 
 static void read_folders(Wheel *wheel, Arena *arena) {
@@ -38,6 +39,8 @@ const char *wheel_init(Wheel *wheel, Arena *arena, const char *file, const char 
     const char *fault = wheel_name_parse(arena, file, &wheel->name);
     if (fault)
         return fault;
+    if (strlen(wheel->name.package) > PACKAGE_NAME_MAX)
+        return "its package name is longer than 100 characters";
     wheel->support = wheel_support(arena, &wheel->name);
     wheel->target = wheel_target_parse(arena, wheel->name.version.local);
     if (link)
