@@ -1,0 +1,102 @@
+/* Every wheel of a package, with what its name was taken to mean. */
+#include "base/text.h"
+#include "render/wheels/pager.h"
+#include "render/wheels/pages.h"
+
+enum {
+    ROW_BYTES = 420,  /* of a row's markup, without the texts in it */
+    ESCAPE_BYTES = 6, /* the most that one byte grows to in HTML */
+    MOST_ROWS = 1000,
+};
+
+static size_t escaped_bytes(const char *text) {
+    size_t bytes = 0;
+    for (; text && *text; text++)
+        bytes += strchr("&<>\"'", *text) ? ESCAPE_BYTES : 1;
+    return bytes;
+}
+
+static size_t row_bytes(const Wheel *wheel) {
+    return ROW_BYTES + strlen(wheel->file) + escaped_bytes(wheel->url) +
+           escaped_bytes(wheel->yanked_reason) + escaped_bytes(wheel->target.torch) +
+           escaped_bytes(wheel->target.channel);
+}
+
+static const char *torch_text(Arena *arena, const CompanionWheel *entry) {
+    const WheelTarget *target = &entry->wheel->target;
+    if (entry->tie != TIE_NAME)
+        return NULL;
+    const char *suffix = entry->torch.release_len < 3 ? ".x" : "";
+    return arena_printf(arena, "%s%s", target->torch, target->and_higher ? " and later" : suffix);
+}
+
+static const char *channel_text(Arena *arena, const WheelTarget *target) {
+    if (target->cuda_major)
+        return arena_printf(arena, "CUDA %u.x", target->cuda_major);
+    const char *id = target->channel ? axis_parse(arena, AXIS_CHANNEL, target->channel) : NULL;
+    return id ? axis_name(arena, AXIS_CHANNEL, id) : target->channel;
+}
+
+static void add_file(View *view, const CompanionWheel *entry) {
+    const Wheel *wheel = entry->wheel;
+    View *row = view_row(view, "FILES");
+    view_text(row, "FILE", wheel->file);
+    view_text(row, "URL", wheel->url);
+    view_text(row, "TORCH", torch_text(view->arena, entry));
+    view_flag(row, "PAIRED", entry->tie == TIE_PAIRING);
+    view_text(row, "CHANNEL", channel_text(view->arena, &wheel->target));
+    view_text(row, "GLIBC", wheel->support.glibc);
+    view_flag(row, "CXX11_ABI", wheel->target.abi == TARGET_ABI_CXX11);
+    view_flag(row, "OLD_ABI", wheel->target.abi == TARGET_ABI_OLD);
+    view_flag(row, "DEVELOPMENT", wheel->name.version.is_dev);
+    view_flag(row, "YANKED", wheel->yanked);
+    view_text(row, "REASON", wheel->yanked_reason);
+}
+
+typedef VEC(size_t) Offsets;
+
+/* Where each page starts, and then where the last one ends. */
+static Offsets split(const Companion *package, Arena *arena) {
+    Offsets starts = {0};
+    size_t bytes = 0;
+    for (size_t i = 0; i < package->wheels.len; i++) {
+        size_t row = row_bytes(package->wheels.items[i].wheel);
+        if (!i || bytes + row > WHEELS_PAGE_BYTES ||
+            i - starts.items[starts.len - 1] == MOST_ROWS) {
+            VEC_PUSH(arena, &starts, i);
+            bytes = 0;
+        }
+        bytes += row;
+    }
+    VEC_PUSH(arena, &starts, package->wheels.len);
+    return starts;
+}
+
+void wheels_render_files(Render *render, const Companion *package) {
+    Arena *arena = render->arena;
+    const char *base = arena_printf(arena, "wheels/%s/files/", package->name);
+    const char *title = arena_printf(arena, "%s files", package->name);
+    const char *description = arena_printf(
+        arena, "Every wheel of %s, with its torch, CUDA and glibc floor.", package->name);
+    Offsets starts = split(package, arena);
+    Strings labels = {0};
+    for (size_t i = 0; i + 1 < starts.len; i++)
+        VEC_PUSH(arena, &labels,
+                 arena_printf(arena, "%s to %s", text_grouped(arena, starts.items[i] + 1),
+                              text_grouped(arena, starts.items[i + 1])));
+    Arena page_arena = {0};
+    for (size_t page = 0; page < labels.len; page++) {
+        View *view = view_new(&page_arena);
+        view_text(view, "PACKAGE", package->name);
+        view_text(view, "WHEEL_COUNT", text_count(arena, package->wheels.len, "wheel"));
+        wheels_view_pager(view, base, &labels, page);
+        for (size_t i = starts.items[page]; i < starts.items[page + 1]; i++)
+            add_file(view, &package->wheels.items[i]);
+        render_page(render,
+                    &(Page){wheels_page_address(arena, base, page), "wheels/files.html",
+                            wheels_page_title(arena, title, page), description},
+                    view);
+        arena_reset(&page_arena);
+    }
+    arena_free(&page_arena);
+}

@@ -1,0 +1,16 @@
+/* The pages and files under wheels/ and api/v1/wheels/. kinds.c calls these. */
+#pragma once
+
+#include "model/wheels/survey.h"
+#include "render/render.h"
+
+/* wheels/ and api/v1/wheels.json, for one survey of each package, without its entries. */
+void wheels_render_list(Render *render, const Survey *surveys, size_t count);
+void wheels_render_list_json(Render *render, const Survey *surveys, size_t count);
+
+/* wheels/<package>/ */
+void wheels_render_coverage(Render *render, const Survey *survey);
+/* wheels/<package>/files/ */
+void wheels_render_files(Render *render, const Companion *package);
+/* api/v1/wheels/<package>.json, and missing.json and files.json in a folder of that name. */
+void wheels_render_json(Render *render, const Survey *survey);
