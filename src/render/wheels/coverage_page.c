@@ -34,27 +34,36 @@ static const char *wheel_count(Arena *arena, size_t count) {
     return count ? text_count(arena, count, "wheel") : NULL;
 }
 
-static void set_caveats(View *view, const Survey *survey) {
-    static const char *const names[] = {"SILENT_TORCH", "SILENT_CHANNELS", "SILENT_PYTHONS",
-                                        "SILENT_PLATFORMS"};
-    Arena *arena = view->arena;
-    view_flag(view, "HAS_UNKNOWN", survey->counts[COMPANION_UNKNOWN] > 0);
-    for (Axis axis = 0; axis < AXIS_COUNT && survey->covered; axis++)
-        view_text(view, names[axis], silence_on(survey, axis, arena));
+/* Worked out once, for all of a package's pages. */
+typedef struct {
+    const char *silence[AXIS_COUNT];
+    size_t without_torch;
+    size_t without_channel;
+    size_t withheld;
+} Caveats;
 
-    size_t without_torch = 0;
-    size_t without_channel = 0;
-    size_t withheld = 0;
+static Caveats caveats_of(const Survey *survey, Arena *arena) {
+    Caveats caveats = {0};
+    for (Axis axis = 0; axis < AXIS_COUNT && survey->covered; axis++)
+        caveats.silence[axis] = silence_on(survey, axis, arena);
     for (size_t i = 0; i < survey->package->wheels.len; i++) {
         const CompanionWheel *entry = &survey->package->wheels.items[i];
         unsigned doubts = companion_wheel_is_offered(entry) ? companion_wheel_doubts(entry) : 0;
-        withheld += !companion_wheel_is_offered(entry);
-        without_torch += (doubts & DOUBT_TORCH) != 0;
-        without_channel += (doubts & DOUBT_CHANNEL) != 0;
+        caveats.withheld += !companion_wheel_is_offered(entry);
+        caveats.without_torch += (doubts & DOUBT_TORCH) != 0;
+        caveats.without_channel += (doubts & DOUBT_CHANNEL) != 0;
     }
-    view_text(view, "WITHOUT_TORCH", wheel_count(arena, without_torch));
-    view_text(view, "WITHOUT_CHANNEL", wheel_count(arena, without_channel));
-    view_text(view, "WITHHELD", wheel_count(arena, withheld));
+    return caveats;
+}
+
+static void set_caveats(View *view, const Caveats *caveats) {
+    static const char *const names[] = {"SILENT_TORCH", "SILENT_CHANNELS", "SILENT_PYTHONS",
+                                        "SILENT_PLATFORMS"};
+    for (Axis axis = 0; axis < AXIS_COUNT; axis++)
+        view_text(view, names[axis], caveats->silence[axis]);
+    view_text(view, "WITHOUT_TORCH", wheel_count(view->arena, caveats->without_torch));
+    view_text(view, "WITHOUT_CHANNEL", wheel_count(view->arena, caveats->without_channel));
+    view_text(view, "WITHHELD", wheel_count(view->arena, caveats->withheld));
 }
 
 void wheels_render_coverage(Render *render, const Survey *survey) {
@@ -70,14 +79,14 @@ void wheels_render_coverage(Render *render, const Survey *survey) {
     for (size_t i = 0; i < sheets.len; i++)
         VEC_PUSH(arena, &labels, sheet_label(arena, &sheets.items[i]));
 
-    View *common = view_new(arena);
-    wheels_view_summary(common, survey);
-    set_caveats(common, survey);
-    view_flag(common, "HAS_BUILDS", survey->matrix->builds.len > 0);
+    Caveats caveats = caveats_of(survey, arena);
     Arena page_arena = {0};
     for (size_t i = 0; i < MAX(sheets.len, (size_t)1); i++) {
         View *view = view_new(&page_arena);
-        view->parent = common;
+        wheels_view_summary(view, survey);
+        set_caveats(view, &caveats);
+        view_flag(view, "HAS_BUILDS", survey->matrix->builds.len > 0);
+        view_flag(view, "HAS_UNKNOWN", survey->counts[COMPANION_UNKNOWN] > 0);
         wheels_view_pager(view, base, &labels, i);
         if (sheets.len)
             wheels_view_grid(view, survey, &sheets.items[i]);
