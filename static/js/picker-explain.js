@@ -41,7 +41,7 @@ const pickerExplain = (() => {
   }
 
   /**
-   * For each value of an axis, how many steps it is from what was asked for.
+   * For each value of an axis, how far it is from what was asked for.
    * @param {PickerTrial} trial
    * @param {number} axis
    */
@@ -57,7 +57,7 @@ const pickerExplain = (() => {
     /** @param {string} id */
     const kind = (id) => (axis === PART.TORCH ? '' : id.replace(/[\d.]/g, ''));
     return ids.map((id, i) =>
-      Math.max(from - i, i - to + 1, 0) + (kind(id) === kind(asked) ? 0 : OTHER_KIND));
+      (i < from ? 2 * (from - i) + 1 : 2 * Math.max(i - to + 1, 0)) + (kind(id) === kind(asked) ? 0 : OTHER_KIND));
   }
 
   /**
@@ -182,7 +182,9 @@ const pickerExplain = (() => {
     /** @param {string} problem */
     const unknown = (problem) => ({ problem, clash: 0 });
     if (unverified.length) {
-      return unknown(`No build is known to work with${named(trial, ' ', unverified[0].doubted)}, but some may.`);
+      const [{ gpu, doubted }] = unverified;
+      const outlook = gpu === GPU.DOUBTFUL ? 'and none is likely to' : 'but some may';
+      return unknown(`No build is known to work with${named(trial, ' ', doubted | MACHINE)}, ${outlook}.`);
     }
     if (!trial.offers.length || /(dev|a|b|rc)\d/.test(trial.question.parts[PART.TORCH])) {
       return unknown('Development builds are never recommended, and this data has no release that fits.');

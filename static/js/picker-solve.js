@@ -188,9 +188,10 @@ const pickerSolve = (() => {
   function rank(trial) {
     const asked = pickerQuestion.given(trial.question);
     /** @param {PickerVerdict} verdict */
-    const leftOut = ({ ways }) => ways.filter(({ way }) => way && !way.version).length;
+    const guesses = ({ ways }) =>
+      ways.reduce((sum, { way }) => sum + (way?.doubt ? (way.version ? 1 : 2) : 0), 0);
     return trial.offers.map((offer) => judge(trial, offer, asked)).sort((a, b) =>
-      a.gpu - b.gpu || leftOut(a) - leftOut(b) || a.offer.tier - b.offer.tier
+      a.gpu - b.gpu || guesses(a) - guesses(b) || a.offer.tier - b.offer.tier
       || a.driver - b.driver || a.offer.index - b.offer.index);
   }
 
@@ -207,7 +208,7 @@ const pickerSolve = (() => {
       : '';
     return [
       unknown('this build', verdict.doubted),
-      verdict.gpu === GPU.DOUBTFUL ? 'Its Linux x86-64 counterpart does not run on that GPU.' : '',
+      verdict.gpu === GPU.DOUBTFUL ? 'The most similar known build does not run on it.' : '',
       ...verdict.ways.map(({ way, doubted }, addon) =>
         way?.doubt ?? unknown(question.parts[PART.ADDON + addon], doubted)),
     ].filter(Boolean);

@@ -46,7 +46,8 @@ static bool same_kind(const char *a, const char *b) {
     }
 }
 
-/* For each value of an axis, how many steps it is from what was asked for. */
+/* For each value of an axis, how far it is from what was asked for. A step up is a little
+ * shorter than a step down. */
 static size_t *axis_distances(const Trial *trial, Axis axis) {
     const AxisValues *values = &trial->site->matrix->axes[axis];
     const char *asked = trial->question->parts[axis];
@@ -68,7 +69,7 @@ static size_t *axis_distances(const Trial *trial, Axis axis) {
         to = from;
     }
     for (size_t i = 0; i < values->len; i++) {
-        distances[i] = i < from ? from - i : i >= to ? i - to + 1 : 0;
+        distances[i] = i < from ? 2 * (from - i) + 1 : i >= to ? 2 * (i - to + 1) : 0;
         if (axis != AXIS_TORCH && !same_kind(asked, values->items[i].id))
             distances[i] += OTHER_KIND;
     }

@@ -51,8 +51,7 @@ const char *explain_silence(const Trial *trial) {
 }
 
 const char *explain_unverified(const Trial *trial, const Verdict *best) {
-    return arena_printf(trial->arena, "No build is known to work with%s, but some may.",
-                        named(trial, " ", best->doubted));
+    return arena_printf(trial->arena, "No build is known to work with%s, %s.", named(trial, " ", best->doubted | MACHINE_PARTS), best->gpu == GPU_DOUBTFUL ? "and none is likely to" : "but some may");
 }
 
 /* Whether the trouble is a missing torch wheel, and each change simply leads to one. */

@@ -1,19 +1,44 @@
 #include "model/picker/fit.h"
 
+#include <limits.h>
+
 #include "base/buf.h"
+#include "base/text.h"
 #include "model/facts/dotted.h"
 #include "model/facts/gpu.h"
 #include "model/matrix/axis.h"
 
+/* The Linux x86-64 build of the same torch and CUDA, or else any of the nearest CUDA. */
+static const Fact *similar_architectures(const Facts *facts, Subject build) {
+    build.platform = "linux_x86_64";
+    const Fact *similar = facts_find(facts, FACT_ARCHITECTURES, build);
+    if (similar || !facts)
+        return similar;
+    unsigned cuda = channel_cuda(build.cuda);
+    unsigned least = UINT_MAX;
+    for (size_t i = 0; i < facts->tables[FACT_ARCHITECTURES].len; i++) {
+        const Fact *fact = &facts->tables[FACT_ARCHITECTURES].items[i];
+        const char *channel = fact->cuda.items[0];
+        if (fact->withdrawn || text_ends(channel, "x") ||
+            !text_equal(fact->platform.items[0], build.platform))
+            continue;
+        unsigned distance = MAX(cuda, channel_cuda(channel)) - MIN(cuda, channel_cuda(channel));
+        if (distance <= least) {
+            least = distance;
+            similar = fact;
+        }
+    }
+    return similar;
+}
+
 Needs fit_needs(const Facts *facts, Subject build) {
     if (channel_kind(build.cuda) != CHANNEL_CUDA)
         return (Needs){0};
-    Subject x86 = build;
-    x86.platform = "linux_x86_64";
+    const Fact *architectures = facts_find(facts, FACT_ARCHITECTURES, build);
     return (Needs){
         .uses_cuda = true,
-        .architectures = facts_find(facts, FACT_ARCHITECTURES, build),
-        .x86_architectures = facts_find(facts, FACT_ARCHITECTURES, x86),
+        .architectures = architectures,
+        .similar = architectures ? NULL : similar_architectures(facts, build),
         .driver_floor = facts_find(facts, FACT_DRIVER_FLOORS, build),
         .driver = facts_find(facts, FACT_DRIVERS, build),
     };
@@ -49,8 +74,8 @@ GpuFit fit_gpu(const Needs *needs, Capability capability, bool embedded) {
         return GPU_NO;
     if (needs->architectures)
         return fit_architectures(needs->architectures, capability, embedded);
-    if (needs->x86_architectures &&
-        fit_architectures(needs->x86_architectures, capability, embedded) == GPU_NO)
+    if (needs->similar &&
+        fit_architectures(needs->similar, capability, embedded) == GPU_NO)
         return GPU_DOUBTFUL;
     return GPU_UNKNOWN;
 }
@@ -76,7 +101,7 @@ GpuFit fit_package_gpu(const Fact *floor, Capability capability) {
 }
 
 const char *fit_architectures_text(Arena *arena, const Fact *fact) {
-    static const char *const suffixes[] = {"", "+PTX", "+PTX?"};
+    static const char *const suffixes[] = {"", "+PTX", " (PTX unknown)"};
     Buf text = {0};
     for (size_t i = 0; i < fact->architectures.len; i++) {
         Architecture code = fact->architectures.items[i];

@@ -9,7 +9,7 @@ typedef enum {
     GPU_NATIVE,
     GPU_PTX,
     GPU_UNKNOWN,
-    GPU_DOUBTFUL, /* unknown, and the Linux x86-64 build of the same torch and CUDA does not run */
+    GPU_DOUBTFUL, /* unknown, and the most similar build that the facts know does not run */
     GPU_NO,
 } GpuFit;
 
@@ -25,7 +25,7 @@ typedef enum {
 typedef struct {
     bool uses_cuda;
     const Fact *architectures;
-    const Fact *x86_architectures; /* only ever a reason for doubt, never for a yes or a no */
+    const Fact *similar; /* another build's architectures: only ever a reason for doubt, never for a yes or a no */
     const Fact *driver_floor;
     const Fact *driver;
 } Needs;

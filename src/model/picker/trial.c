@@ -114,7 +114,7 @@ const AddonWay *trial_way(const Trial *trial, const Offer *offer, size_t addon) 
 
 typedef struct {
     Verdict verdict;
-    size_t left_out; /* packages of which nothing is known for the build */
+    size_t guesses; /* 1 for each package whose wheel is in doubt, 2 if even its version is */
 } Ranked;
 
 static int compare_ranked(const void *left, const void *right) {
@@ -124,7 +124,7 @@ static int compare_ranked(const void *left, const void *right) {
     const Verdict *b = &second->verdict;
     const int orders[] = {
         COMPARE(a->gpu, b->gpu),
-        COMPARE(first->left_out, second->left_out),
+        COMPARE(first->guesses, second->guesses),
         COMPARE(a->offer->tier, b->offer->tier),
         COMPARE(a->driver, b->driver),
     };
@@ -142,7 +142,8 @@ Verdicts trial_rank(const Trial *trial) {
         ranked[i].verdict = trial_judge(trial, &trial->offers.items[i], asked);
         for (size_t addon = 0; addon < trial->question->addon_count; addon++) {
             const AddonWay *way = trial_way(trial, &trial->offers.items[i], addon);
-            ranked[i].left_out += way && !way->requirement.version;
+            if (way && way->doubt)
+ ranked[i].guesses += way->requirement.version ? 1 : 2;
         }
     }
     sort_items(ranked, count, sizeof *ranked, compare_ranked);
@@ -169,7 +170,7 @@ Strings trial_doubts(const Trial *trial, const Verdict *verdict) {
     Strings doubts = {0};
     add_unknown_fits(trial, "this build", verdict->doubted, &doubts);
     if (verdict->gpu == GPU_DOUBTFUL)
-        VEC_PUSH(trial->arena, &doubts, "Its Linux x86-64 counterpart does not run on that GPU.");
+        VEC_PUSH(trial->arena, &doubts, "The most similar known build does not run on it.");
     for (size_t addon = 0; addon < trial->question->addon_count; addon++) {
         PartSet doubted;
         const AddonWay *way =
