@@ -3,6 +3,8 @@
 #include "base/escape.h"
 #include "base/text.h"
 #include "model/article.h"
+#include "model/crates/registry.h"
+#include "model/wheels/companion.h"
 
 const char *size_text(Arena *arena, size_t bytes) {
     double size = (double)bytes;
@@ -15,6 +17,18 @@ const char *size_text(Arena *arena, size_t bytes) {
 
 static const char *what_was_read(Arena *arena, const Site *site) {
     Strings parts = {0};
+    if (site->matrix) {
+        const Matrix *development = site->matrix->development;
+        size_t builds = site->matrix->builds.len + (development ? development->builds.len : 0);
+        VEC_PUSH(arena, &parts, text_count(arena, builds, "torch build"));
+    }
+    if (site->companions)
+        VEC_PUSH(arena, &parts, text_count(arena, site->companions->packages.len, "package"));
+    if (site->registry)
+        VEC_PUSH(arena, &parts,
+                 arena_printf(arena, "%s (%s)",
+                              text_count(arena, site->registry->crate_count, "crate"),
+                              text_count(arena, site->registry->release_count, "release")));
     if (site->articles)
         VEC_PUSH(arena, &parts, text_count(arena, site->articles->len, "page"));
     return parts.len ? text_list(arena, parts.items, parts.len, "and") : "no data yet";

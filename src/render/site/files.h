@@ -6,6 +6,7 @@
 extern const PageKind api_kind;
 extern const PageKind article_kind;
 extern const PageKind not_found_kind;
+extern const PageKind search_kind;
 
 /* `addresses` are percent-encoded and sorted. Writes nothing without a base URL. */
 void render_sitemap(Render *render, Strings addresses);

@@ -8,7 +8,7 @@ static void task(Render *render, const void *shared, size_t index) {
     const char *base_path = render->site->config.base_path;
     View *view = view_new(render->arena);
     view_text(view, "ROOT", base_path ? base_path : "/");
-    view_text(view, "SCRIPT_HTML", builtin_find("static/js/not-found.js")->text);
+    view_text(view, "SCRIPT_HTML", builtin_find("static/inline/not-found.js")->text);
     navigation_view(&render->shared->navigation, "404.html", view);
     render_template(render, "404.html", "site/404.html", view);
 }

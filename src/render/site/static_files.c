@@ -1,5 +1,6 @@
 #include "base/builtin.h"
 #include "base/file.h"
+#include "base/text.h"
 #include "base/walk.h"
 #include "read/input.h"
 #include "render/site/files.h"
@@ -11,7 +12,8 @@ void render_static_files(Render *render, const char *folder) {
     for (size_t i = 0; i < builtin_file_count; i++) {
         const BuiltinFile *file = &builtin_files[i];
         const char *name = builtin_name_under(file, "static/");
-        if (!name || strings_contain_sorted(own, name))
+        /* Those under inline/ are put into pages, not beside them. */
+        if (!name || text_starts(name, "inline/") || strings_contain_sorted(own, name))
             continue;
         buf_add(render->buf, file->text, file->len);
         render_file(render, name);
