@@ -31,4 +31,5 @@ builtin_files = custom_target('builtin files',
     'templates', 'static', 'data/facts', 'starter'])
 
 subdir('src')
+subdir('share')
 subdir('tests')

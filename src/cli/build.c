@@ -1,24 +1,12 @@
 /* `build` and `check`: one is the other with nothing written. */
-#include "build/build.h"
-#include "base/parallel.h"
+#include "cli/build_options.h"
 #include "cli/commands.h"
 
-enum {
-    MAX_JOBS = 256
-};
-
 static Status run(const Arguments *arguments, const char *out, Diag *diag) {
-    BuildOptions options = {
-        .data = argument_text(arguments, "data", "data"),
-        .out = out,
-        .base_url = argument_text(arguments, "base-url", NULL),
-        .templates = argument_text(arguments, "templates", NULL),
-        .statics = argument_text(arguments, "static", NULL),
-        .jobs = MIN(parallel_cores(), (size_t)MAX_JOBS),
-        .strict = argument_flag(arguments, "strict"),
-    };
-    if (!argument_number(arguments, "jobs", 1, MAX_JOBS, &options.jobs, diag))
+    BuildOptions options;
+    if (!build_options_from(arguments, &options, diag))
         return STATUS_BAD_INPUT;
+    options.out = out;
     Buf summary = {0};
     Status status = build_site(&options, diag, &summary);
     bool quiet = argument_flag(arguments, "quiet");
@@ -40,15 +28,8 @@ static Status run_check(const Arguments *arguments, Diag *diag) {
     return run(arguments, NULL, diag);
 }
 
-/* clang-format off */
-#define SHARED_OPTIONS \
-    {"base-url", "URL", "where the site is published (default: from site.json)"}, \
-    {"templates", "DIR", "files here replace built-in templates of the same name"}, \
-    {"static", "DIR", "files here replace or join the built-in static files"}, \
-    {"jobs", "N", "how many threads to use (default: one per core)"}, \
-    {"strict", NULL, "treat warnings as errors"}, \
-    {"quiet", NULL, "print nothing but warnings and errors"}
-/* clang-format on */
+#define OPTION_QUIET                                                                               \
+    { .name = "quiet", .help = "print nothing but warnings and errors" }
 
 const Command build_command = {
     .name = "build",
@@ -58,7 +39,10 @@ const Command build_command = {
     .examples = "  compatdash build\n"
                 "  compatdash build --data my-data --out public --strict\n"
                 "  compatdash build --base-url https://me.github.io/compat/\n",
-    .options = {OPTION_DATA, {"out", "DIR", "the output folder (default: site)"}, SHARED_OPTIONS},
+    .options = {OPTION_DATA,
+                {"out", "DIR", "the output folder (default: site)"},
+                BUILD_OPTIONS,
+                OPTION_QUIET},
     .run = run_build,
 };
 
@@ -69,6 +53,6 @@ const Command check_command = {
                "errors it prints notes, such as each wheel whose torch or CUDA cannot be told.",
     .examples = "  compatdash check --data my-data\n"
                 "  compatdash check --templates my-templates --strict\n",
-    .options = {OPTION_DATA, SHARED_OPTIONS},
+    .options = {OPTION_DATA, BUILD_OPTIONS, OPTION_QUIET},
     .run = run_check,
 };

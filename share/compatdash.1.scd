@@ -1,0 +1,5 @@
+compatdash(1)
+
+# NAME
+
+compatdash

@@ -1,0 +1,36 @@
+# Bash completion for compatdash. Commands and options are read from --help, so they cannot
+# drift from the program's.
+
+_compatdash_words() {
+    local program=$1 command=$2
+    if ((COMP_CWORD == 1)); then
+        "$program" --help | sed -n '/^Commands:/,/^$/s/^  \([a-z]*\) .*/\1/p'
+        echo --help --version
+    else
+        "$program" "$command" --help 2>/dev/null | sed -n 's/^  \(--[a-z-]*\).*/\1/p'
+    fi
+}
+
+_compatdash() {
+    local program=$1 word=$2 previous=$3 command=${COMP_WORDS[1]} choices=
+    # Bash splits --data=DIR into three words.
+    [[ $previous != = ]] || previous=${COMP_WORDS[COMP_CWORD - 2]}
+    [[ $word != = ]] || word=
+    case $command,$previous,$word in
+    *,--data,* | *,--out,* | *,--templates,* | *,--static,*) ;;
+    query,--format,*) choices='table json csv github-matrix' ;;
+    diff,--format,*) choices='markdown json' ;;
+    *,--platform,*) choices='linux_x86_64 linux_aarch64 windows windows_arm64 macos_arm64' ;;
+    diff,*,-* | init,*,-*) choices=$(_compatdash_words "$program" "$command") ;;
+    diff,diff,* | diff,[!-]*,* | init,init,*) ;;
+    *) choices=$(_compatdash_words "$program" "$command") ;;
+    esac
+    if [[ $choices ]]; then
+        mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$word")
+    else
+        compopt -o filenames 2>/dev/null
+        mapfile -t COMPREPLY < <(compgen -d -- "$word")
+    fi
+}
+
+complete -F _compatdash compatdash
