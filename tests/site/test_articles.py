@@ -1,0 +1,84 @@
+"""Markdown pages."""
+
+import shutil
+
+import pytest
+
+from support import SEEDS, Html, build, run, write_files
+
+
+@pytest.fixture
+def data(tmp_path):
+    return shutil.copytree(SEEDS, tmp_path / "data")
+
+
+def page_of(data, text, *arguments):
+    write_files(data, {"pages/a.md": text})
+    return build(data, data.parent / "site", *arguments) / "a" / "index.html"
+
+
+def test_front_matter_tables_and_anchors(data):
+    path = page_of(data, '---\ntitle: "A: <b>"\nnav: Short\n---\nFirst words.\n\n## Why? Because\n'
+                         "## Why? Because\n## Main\n\n| x | y |\n|--|--:|\n| 1 | 2 |\n", "--strict")
+    page = Html(path)
+    assert "<title>A: &lt;b&gt; · compatdash</title>" in path.read_text()
+    assert {"name": "description", "content": "First words."} in page.having("name")
+    ids = [attributes["id"] for tag, attributes in page.elements if tag == "h2"]
+    assert ids == ["why-because", "why-because-1", "main-1"]
+    assert ("td", {"style": "text-align: right"}) in page.elements
+    assert '<a href="../../a/index.html">Short</a>' in (
+        path.parent.parent / "torch/2.9.1/index.html").read_text()
+
+
+def test_title_comes_from_the_first_heading_or_the_name(data):
+    assert page_of(data, "# The *title*\ntext").read_text().count("The title</h1>") == 1
+    assert ">a</h1>" in page_of(data, "text").read_text()
+
+
+@pytest.mark.parametrize("encode", [
+    lambda text: b"\xef\xbb\xbf" + text.encode(),
+    lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+    lambda text: ("\n" + text.replace("---", "--- ").replace("title:", "Title :")).encode(),
+])
+def test_saved_in_any_way_it_is_the_same_page(data, encode):
+    text = "---\ntitle: Café\n---\n## One\n\ntext\n"
+    clean = page_of(data, text).read_bytes()
+    assert page_of(data, encode(text), "--strict").read_bytes() == clean
+
+
+def test_links_survive_a_sub_path(data):
+    write_files(data, {"pages/deep er/b.md": "[up](../a.md#x) [root](/torch/?q=1)"})
+    path = page_of(data, "[b](deep%20er/b.md) [m](/api/v1/matrix.json)", "--strict",
+                   "--base-url", "https://me.example/repo/")
+    assert {"href": "../deep%20er/b/"} in Html(path).having("href")
+    assert {"href": "../api/v1/matrix.json"} in Html(path).having("href")
+    links = Html(path.parent.parent / "deep er/b/index.html").having("href")
+    assert {"href": "../../a/#x"} in links and {"href": "../../torch/?q=1"} in links
+
+
+def test_markup_stays_text_and_nothing_loads_from_elsewhere(data):
+    path = page_of(data, "<script>alert(1)</script>\n\nA <img src=x onerror=alert(2)> tag, "
+                         "[run](javascript:alert(3)), ![pic](https://other.example/p.png)\n\n"
+                         "<!-- private -->\n")
+    page = Html(path)
+    assert "<script>alert(1)</script>" in page.text and "<img src=x onerror=alert(2)>" in page.text
+    assert "img" not in [tag for tag, _ in page.elements]
+    assert "javascript:" not in path.read_text() and "private" not in path.read_text()
+    assert {"href": "https://other.example/p.png"} in page.having("href")
+
+
+@pytest.mark.parametrize("files, code, message", [
+    ({"pages/a.md": "---\ntitle: x\n"}, 2, "a.md:1: error: the front matter is not closed"),
+    ({"pages/a.md": "---\ntitel: x\n---\n"}, 0, 'a.md:2: warning: unknown key "titel"; did you'),
+    ({"pages/a.md": "---\n---\n\n[x](b.md)"}, 0, "a.md:4: warning: the link to \"b.md\" is shown"),
+    ({"pages/a.md": "x", "pages/a.markdown": "y"}, 2,
+     'data/pages/a.markdown and data/pages/a.md both need the address "a/index.html"'),
+    ({"pages/crates.md": "x"}, 2, 'both need the address "crates/index.html"'),
+    ({"pages/feed.xml.md": "x"}, 2, 'both need the address "feed.xml"'),
+    ({"pages/a\nb.md": "x"}, 2, "a site cannot hold a file named"),
+    ({"pages/a.md": "x" * 300_000}, 2, "larger than the limit of 256 KiB"),
+])
+@pytest.mark.parametrize("command", ["build", "check"])
+def test_mistakes_are_named(data, files, code, message, command):
+    write_files(data, files)
+    assert message in run(command, expect=code, cwd=data.parent).stderr

@@ -1,0 +1,74 @@
+#include "render/template/source.h"
+
+#include "render/template/engine.h"
+#include "unit.h"
+
+static const char DECLARATION[] = "{{! A test.\n  NAME x\n  ROWS x\n    CELL x\n  BODY_HTML x\n}}";
+
+static const char *fill(const char *text, const char *partial, const View *view) {
+    TemplateFile file = {"t.html", "t.html", text, DECLARATION};
+    TemplateFile included = {"partials/p.html", "p.html", partial};
+    Map files = {0};
+    *map_slot(&files, &test_arena, included.name) = &included;
+    TemplateSource source;
+    if (!template_prepare(&file, &files, &source, &test_arena, &test_diag))
+        return test_messages();
+    Engine *engine = engine_new();
+    Buf out = {0};
+    ck_assert(engine_add(engine, "t", source.text, false));
+    const char *unknown = engine_expand(engine, "t", view, &out);
+    engine_free(engine);
+    const char *filled = buf_finish(&out, &test_arena);
+    return unknown ? unknown : filled;
+}
+
+START_TEST(escapes_for_each_place_and_in_partials) {
+    View *view = view_new(&test_arena);
+    view_text(view, "NAME", "javascript:\"<b>");
+    view_text(view, "BODY_HTML", "<i>");
+    ck_assert_str_eq(fill("<a href=\"{{NAME}}\">{{>p}}</a>{{BODY_HTML}}", "{{NAME}}\n", view),
+                     "<a href=\"#\">javascript:&quot;&lt;b&gt;</a><i>");
+}
+END_TEST
+
+START_TEST(repeats_inverts_and_separates) {
+    static const char text[] = "{{#ROWS}}{{NAME}}{{CELL}}{{#ROWS_separator}}, {{/ROWS_separator}}"
+                               "{{/ROWS}}{{^ROWS}}none{{/ROWS}}{{#NAME}}!{{/NAME}}";
+    View *view = view_new(&test_arena);
+    ck_assert_str_eq(fill(text, "", view), "none");
+    view_text(view, "NAME", "n");
+    view_int(view_row(view, "ROWS"), "CELL", 1);
+    view_int(view_row(view, "ROWS"), "CELL", 2);
+    ck_assert_str_eq(fill(text, "", view), "n1, n2!");
+    ck_assert_str_eq(fill("{{CELL}}", "", view), "CELL");
+}
+END_TEST
+
+START_TEST(drops_indentation_outside_pre) {
+    ck_assert_str_eq(fill("  <p>\n\n  {{^NAME}}\n  a\n  {{/NAME}}\n<pre>\n  b</pre>\n", "",
+                          view_new(&test_arena)),
+                     "<p>\na\n<pre>\n  b</pre>\n");
+}
+END_TEST
+
+START_TEST(locates_mistakes) {
+    static const char *const mistakes[][3] = {
+        {"\n {{NAEM}}", "", "t.html:2:2: error: unknown variable \"NAEM\"; did you mean \"NAME\"?"},
+        {"{{#NAME}}{{>p}}{{/NAME}}", "\n\n{{#OTHER}}{{/OTHER}}", "p.html:3:1: error: unknown"},
+        {"{{NAME:none}}", "", "may not use the modifier \":none\""},
+        {"{{#ROWS}}", "", "t.html:1:1: error: the section \"ROWS\" is never closed"},
+        {"{{#ROWS}}{{/NAME}}", "", "where \"ROWS\" from line 1 should be closed"},
+        {"{{NAME", "", "not closed with }}"},
+        {"{{>q}}", "", "there is no partial \"partials/q.html\""},
+        {"{{>p}}", "{{>p}}{{>p}}", "includes itself"},
+    };
+    for (size_t i = 0; i < COUNT_OF(mistakes); i++) {
+        const char *messages = fill(mistakes[i][0], mistakes[i][1], view_new(&test_arena));
+        ck_assert_contains(messages, mistakes[i][2]);
+        diag_free(&test_diag);
+    }
+}
+END_TEST
+
+UNIT_SUITE("render/template/source", escapes_for_each_place_and_in_partials,
+           repeats_inverts_and_separates, drops_indentation_outside_pre, locates_mistakes)
