@@ -173,6 +173,9 @@ static const char *parse_processor(const char *at, const char *system) {
 }
 
 static const char *parse_platform(Arena *arena, const char *at) {
+    /* As `uname -m` prints them on Linux. */
+    if (IS_ONE_OF(at, "x86_64", "aarch64"))
+        return arena_printf(arena, "linux_%s", at);
     /* Tags joined by dots are older and newer names of one platform. */
     const char *joined = strstr(at, ".manylinux");
     if (joined)

@@ -114,6 +114,9 @@ const char *spelling_doubt(Arena *arena, Axis axis, const char *text, const char
     if (!is_familiar_processor(platform_processor(value)))
         return arena_printf(arena, "%s names an unfamiliar processor; it is kept as %s",
                             spelling_quote(arena, text), value);
+    if (text_equal_nocase(text, platform_processor(value)))
+        return arena_printf(arena, "%s names no system; it is read as %s",
+                            spelling_quote(arena, text), value);
     if (platform_system(value) != SYSTEM_WINDOWS && is_one_word(text))
         return arena_printf(arena, "%s names no processor; it is read as %s",
                             spelling_quote(arena, text), value);

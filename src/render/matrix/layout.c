@@ -1,0 +1,183 @@
+#include "render/matrix/layout.h"
+
+#include <stdlib.h>
+
+#include <string.h>
+
+enum {
+    MAX_COLUMNS = 64,
+    MAX_COLUMNS_BESIDE_COMMANDS = 11,
+    MAX_FILLER_ROWS = 8,
+    /* A table may have this many marks for each build, and a few more. */
+    MARKS_PER_BUILD = 6,
+    SPARE_MARKS = 64,
+
+    /* Upper bounds on what the built-in templates make of each part, beside the values in it. */
+    MARK_BYTES = 230,
+    HEADING_BYTES = 350,
+    COMMAND_BYTES = 350,
+    TABLE_BYTES = 600,
+    MAX_TABLE_BYTES = 500000,
+    MAX_SHEET_BYTES = 650000,
+};
+
+/* The size of a table that is being filled. */
+typedef struct {
+    Frame frame;
+    size_t builds;
+    size_t bands;
+    size_t rows;
+    size_t text_bytes; /* of notes and commands */
+    bool overflowed;
+} Measure;
+
+typedef struct {
+    const Catalogue *catalogue;
+    Shape shape;
+} Layout;
+
+static int compare_in_shape(const void *left, const void *right, void *context) {
+    const Layout *layout = context;
+    const Build *a = *(const Build *const *)left;
+    const Build *b = *(const Build *const *)right;
+    Axis axes[] = {layout->shape.band, layout->shape.row, layout->shape.group,
+                   layout->shape.column};
+    int order = 0;
+    for (size_t i = 0; i < COUNT_OF(axes) && !order; i++)
+        order = display_compare(layout->catalogue->matrix, axes[i], a->at[axes[i]], b->at[axes[i]]);
+    return order;
+}
+
+BuildRun run_take(BuildRun *run, Axis axis) {
+    BuildRun taken = {run->items, 0};
+    while (taken.len < run->len && run->items[taken.len]->at[axis] == run->items[0]->at[axis])
+        taken.len++;
+    run->items += taken.len;
+    run->len -= taken.len;
+    return taken;
+}
+
+static size_t escaped_length(const char *text) {
+    size_t len = 0;
+    for (; *text; text++)
+        len += *text == '&' || *text == '"' ? strlen("&quot;") : 1;
+    return len;
+}
+
+/* Takes in the next build of `run`. */
+static void measure_build(const Layout *layout, Measure *measure, BuildRun run) {
+    const Catalogue *catalogue = layout->catalogue;
+    Shape shape = layout->shape;
+    const Build *build = run.items[measure->builds];
+    const Build *previous = measure->builds ? run.items[measure->builds - 1] : NULL;
+    bool new_band = !previous || previous->at[shape.band] != build->at[shape.band];
+    bool new_row = new_band || previous->at[shape.row] != build->at[shape.row];
+    measure->builds++;
+    measure->bands += new_band;
+    measure->rows += new_row;
+    measure->overflowed |= !value_set_add(&measure->frame.groups, build->at[shape.group]);
+    measure->overflowed |= !value_set_add(&measure->frame.columns, build->at[shape.column]);
+    if (shape.row == AXIS_PLATFORM)
+        value_set_add(&measure->frame.filler_rows, build->at[AXIS_PLATFORM]);
+
+    const char *change = catalogue->changes[build->at[AXIS_TORCH]];
+    if (new_band && change && !shape.one_group)
+        measure->text_bytes += strlen(change);
+    if (shape.one_group &&
+        (new_row || catalogue_command(catalogue, build) != catalogue_command(catalogue, previous)))
+        measure->text_bytes += COMMAND_BYTES + escaped_length(catalogue_command(catalogue, build));
+}
+
+static size_t width_of(const Measure *measure) {
+    return measure->frame.groups.len * measure->frame.columns.len;
+}
+
+static size_t bytes_of(const Layout *layout, const Measure *measure, size_t rows) {
+    size_t values = 3 * layout->catalogue->longest_combo;
+    size_t headings = measure->bands + rows + width_of(measure) + measure->frame.groups.len;
+    return TABLE_BYTES + rows * width_of(measure) * (MARK_BYTES + values) +
+           headings * (HEADING_BYTES + values) + measure->text_bytes;
+}
+
+static bool has_room(const Layout *layout, const Measure *measure, size_t rows) {
+    size_t widest = layout->shape.one_group ? MAX_COLUMNS_BESIDE_COMMANDS : MAX_COLUMNS;
+    return !measure->overflowed && width_of(measure) <= widest &&
+           rows * width_of(measure) <= MARKS_PER_BUILD * measure->builds + SPARE_MARKS &&
+           bytes_of(layout, measure, rows) <= MAX_TABLE_BYTES;
+}
+
+/* How many builds the next table takes: whole bands, unless not even one fits. */
+static size_t table_length(const Layout *layout, BuildRun rest) {
+    Measure measure = {0};
+    size_t band_start = 0;
+    for (size_t i = 0; i < rest.len; i++) {
+        size_t bands = measure.bands;
+        measure_build(layout, &measure, rest);
+        if (measure.bands > bands)
+            band_start = i;
+        if (i > 0 && !has_room(layout, &measure, measure.rows))
+            return band_start ? band_start : i;
+    }
+    return rest.len;
+}
+
+static size_t rows_with_fillers(const Measure *measure) {
+    return MAX(measure->rows, measure->bands * measure->frame.filler_rows.len);
+}
+
+static bool has_room_for_fillers(const Layout *layout, const Measure *measure) {
+    return measure->frame.filler_rows.len <= MAX_FILLER_ROWS &&
+           has_room(layout, measure, rows_with_fillers(measure));
+}
+
+static Measure measure_table(const Layout *layout, BuildRun table) {
+    Measure measure = {0};
+    while (measure.builds < table.len)
+        measure_build(layout, &measure, table);
+    if (!has_room_for_fillers(layout, &measure))
+        measure.frame.filler_rows.len = 0;
+    return measure;
+}
+
+Sheets layout_sheets(Arena *arena, const Catalogue *catalogue, Shape shape, const Build **builds,
+                     size_t count) {
+    Layout layout = {catalogue, shape};
+    if (count > 1)
+        qsort_r((void *)builds, count, sizeof(const Build *), compare_in_shape, &layout);
+    Sheets sheets = {0};
+    Sheet sheet = {0};
+    size_t sheet_bytes = 0;
+    for (size_t start = 0; start < count;) {
+        BuildRun table = {builds + start, count - start};
+        table.len = table_length(&layout, table);
+        start += table.len;
+        Measure measure = measure_table(&layout, table);
+        size_t bytes = bytes_of(&layout, &measure, rows_with_fillers(&measure));
+        if (sheet.len > 0 && sheet_bytes + bytes > MAX_SHEET_BYTES) {
+            VEC_PUSH(arena, &sheets, sheet);
+            sheet = (Sheet){0};
+            sheet_bytes = 0;
+        }
+        VEC_PUSH(arena, &sheet, table);
+        sheet_bytes += bytes;
+    }
+    VEC_PUSH(arena, &sheets, sheet);
+    return sheets;
+}
+
+Frame layout_frame(const Catalogue *catalogue, Shape shape, BuildRun table,
+                   const AxisValue *context) {
+    Layout layout = {catalogue, shape};
+    Measure measure = measure_table(&layout, table);
+    Measure wider = measure;
+    for (size_t i = 0; context && i < context->builds.len; i++) {
+        const Build *build = context->builds.items[i];
+        wider.overflowed |= !value_set_add(&wider.frame.columns, build->at[shape.column]);
+        value_set_add(&wider.frame.filler_rows, build->at[AXIS_PLATFORM]);
+    }
+    Frame frame = has_room_for_fillers(&layout, &wider) ? wider.frame : measure.frame;
+    display_sort(catalogue->matrix, shape.group, frame.groups.items, frame.groups.len);
+    display_sort(catalogue->matrix, shape.column, frame.columns.items, frame.columns.len);
+    display_sort(catalogue->matrix, AXIS_PLATFORM, frame.filler_rows.items, frame.filler_rows.len);
+    return frame;
+}

@@ -1,0 +1,40 @@
+/* Views of the pieces that matrix pages share. Each fills the partial that it is named after. */
+#pragma once
+
+#include "render/matrix/catalogue.h"
+#include "render/matrix/value_set.h"
+#include "render/view.h"
+
+/* "cuda/cu128/" */
+const char *value_address(Arena *arena, Axis axis, const char *id);
+
+/* A heading's value: KEY, ID, NAME, LABEL, HREF and ENDED. */
+void view_value(View *view, const Catalogue *catalogue, Axis axis, uint32_t index);
+
+/* The day that a Python's support ended, if it has; otherwise NULL. */
+const char *python_ended(Arena *arena, const Site *site, const char *python);
+
+/* What a page's marks show, for its legend and its filters. A zeroed one is empty. */
+typedef struct {
+    bool yanked;
+    Map seen[AXIS_COUNT];
+    VEC(uint32_t) values[AXIS_COUNT];
+} Shown;
+
+/* matrix-mark */
+void view_mark(View *view, const Catalogue *catalogue, const uint32_t at[AXIS_COUNT], Shown *shown);
+/* Notes a value that a heading shows. */
+void shown_add(Shown *shown, Arena *arena, const Catalogue *catalogue, Axis axis, uint32_t index);
+
+/* matrix-legend, and matrix-filters with a bit in `axes` for each axis that gets a filter. */
+void view_legend_and_filters(View *view, const Catalogue *catalogue, Shown *shown, unsigned axes);
+
+/* matrix-coverage */
+void view_coverage(View *view, const Matrix *matrix);
+
+/* "torch/" for page 0, and "torch/page-2/" for page 1. */
+const char *paged_address(Arena *arena, const char *first, size_t page);
+/* The title, with the page's number after it from the second page on. */
+const char *paged_title(Arena *arena, const char *title, size_t page);
+/* matrix-pager */
+void view_pager(View *view, const char *first, size_t page, size_t count);

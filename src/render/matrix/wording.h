@@ -1,0 +1,14 @@
+/* Phrases about a matrix. Each has a bounded length, and is in `arena`. */
+#pragma once
+
+#include "model/matrix/matrix.h"
+
+/* "torch", "CUDA", "Python" or "Platform". */
+const char *wording_axis(Axis axis);
+
+/* Names values that are in their axis's order: "CUDA 12.6, CUDA 12.8 and CPU", or for many,
+ * "torch 2.4.0 to 2.13.0 (15 releases)". */
+const char *wording_values(Arena *arena, Axis axis, Strings values);
+
+/* "Adds CUDA 13.0. Drops CUDA 12.9 on Windows." NULL if there is nothing to tell. */
+const char *wording_change(Arena *arena, const Matrix *matrix, size_t torch);
