@@ -37,6 +37,7 @@ FAULTS = {
     "cut gzip": (lambda text: answer(200, gzip.compress(text.encode())[:60],
                                      Content_Encoding="gzip"), "not refreshed"),
     "stall": (lambda text: stall, "timed out"),
+    "stall before the headers": (lambda text: lambda handler: handler.rfile.read(1), "timed out"),
     "redirect loop": (lambda text: redirect_to_itself, "redirects in a loop"),
     "error page": (lambda text: answer(200, "<html><body>Try later</body></html>"), "not usable"),
     "error as JSON": (lambda text: answer(200, '{"message": "Try later"}'), "not usable"),
@@ -59,7 +60,7 @@ def test_a_fault_keeps_the_data_whole_and_the_history_exact(server, fetched, fau
     server.paths.update({path: spoil(text) for path, text in news.items()})
     server.put_crate("steady", releases(2))
 
-    patience = 1 if fault == "stall" else 60
+    patience = 1 if "stall" in fault else 60
     messages = fetched.fetch(2, "--timeout", patience, "--max-size", 1, expect=3).stderr
     for name in ("torch-matrix.json", "wheels/torchvision.json", "crates/demo"):
         assert any(f"{name}: error:" in line and cause in line for line in messages.splitlines())
