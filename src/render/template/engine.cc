@@ -43,7 +43,7 @@ class BufEmitter final : public ctemplate::ExpandEmitter {
 
 struct Expansion {
     Arena *arena;
-    const char *unknown = nullptr;
+    long unknown = -1;
     // ctemplate asks whether a section is shown and then for its rows; one lookup serves both.
     const View *rows = nullptr;
 };
@@ -56,11 +56,12 @@ class Dictionary final : public ctemplate::TemplateDictionaryInterface {
     class Rows;
 
     TemplateString GetValue(const TemplateString &name) const override {
-        const ViewValue *value = view_find(view_, name.data(), name.size());
+        size_t len = name.size() - TAG_NUMBER_DIGITS;
+        const ViewValue *value = view_find(view_, name.data(), len);
         if (value && value->text)
             return {value->text, value->text_len};
-        if (!expansion_->unknown)
-            expansion_->unknown = arena_strndup(expansion_->arena, name.data(), name.size());
+        if (expansion_->unknown < 0)
+            expansion_->unknown = std::stol(std::string(name.data() + len, TAG_NUMBER_DIGITS));
         return {"", 0};
     }
 
@@ -144,7 +145,7 @@ bool engine_add(Engine *engine, const char *key, const char *text, bool xml) {
     return compiled;
 }
 
-const char *engine_expand(Engine *engine, const char *key, const View *view, Buf *out) {
+long engine_expand(Engine *engine, const char *key, const View *view, Buf *out) {
     Expansion expansion{view->arena};
     Dictionary dictionary(view, &expansion);
     BufEmitter emitter(out);

@@ -8,6 +8,11 @@
  * it is not. */
 #define INVERTED_SUFFIX "__INVERTED"
 
+/* Each variable's name ends with this many digits, which say which tag it is. */
+enum {
+    TAG_NUMBER_DIGITS = 7
+};
+
 typedef struct Engine Engine;
 
 Engine *engine_new(void);
@@ -17,6 +22,6 @@ void engine_free(Engine *engine);
  * without. Returns false if ctemplate refuses it. One thread at a time. */
 MUST_USE bool engine_add(Engine *engine, const char *key, const char *text, bool xml);
 
-/* Appends the filled template to `out`; any number of threads may at once. Returns NULL, or the
- * name of the first variable that has no value, in the view's arena. */
-const char *engine_expand(Engine *engine, const char *key, const View *view, Buf *out);
+/* Appends the filled template to `out`; any number of threads may at once. Returns -1, or the
+ * number of the first tag whose variable has no value. */
+long engine_expand(Engine *engine, const char *key, const View *view, Buf *out);

@@ -28,7 +28,9 @@ typedef struct {
     size_t include_depth;
     bool line_has_output;
     bool preformatted;
+    size_t scanned;
     bool failed;
+    bool abandoned;
 } Pass;
 
 static void PRINTF_LIKE(3, 4) fail(Pass *pass, Place place, const char *format, ...) {
@@ -113,8 +115,9 @@ static void put_variable(Pass *pass, Place place, char *tag) {
         if (!is_escaping_modifier(modifier))
             fail(pass, place, "\"%s\" may not use the modifier \":%s\": values are always escaped",
                  name, modifier);
-    bool markup = text_ends(whole, "_HTML");
-    const char *text = arena_printf(pass->arena, "{{%s%s}}", whole, markup ? ":none" : "");
+    const char *modifiers = text_ends(whole, "_HTML") ? ":none" : whole + strlen(name);
+    const char *text = arena_printf(pass->arena, "{{%s%0*zu%s}}", name, TAG_NUMBER_DIGITS,
+                                    pass->source->marks.len, modifiers);
     put(pass, text, strlen(text));
     VEC_PUSH(pass->arena, &pass->source->marks, (TemplateMark){name, place, pass->flat.len});
 }
@@ -149,13 +152,13 @@ static void include(Pass *pass, Place place, const char *name) {
     const TemplateFile *partial = find_partial(pass, name);
     if (!partial) {
         fail(pass, place, "there is no partial \"partials/%s.html\"", name);
-    } else if (pass->include_depth == MAX_NESTING || pass->text.len > MAX_TEXT_BYTES) {
-        fail(pass, place, "the partial \"%s\" includes itself, or too much", name);
-        pass->include_depth = MAX_NESTING + 1;
-    } else if (pass->include_depth < MAX_NESTING) {
+    } else if (pass->include_depth == MAX_NESTING) {
+        fail(pass, place, "the partial \"%s\" includes itself", name);
+        pass->abandoned = true;
+    } else {
         pass->include_depth++;
         scan(pass, partial);
-        pass->include_depth -= pass->include_depth <= MAX_NESTING;
+        pass->include_depth--;
     }
 }
 
@@ -177,7 +180,13 @@ static void put_tag(Pass *pass, Place place, char *tag, size_t floor) {
 static void scan(Pass *pass, const TemplateFile *file) {
     size_t floor = pass->depth;
     Place place = {file->label, 1, 1};
-    for (const char *at = file->text; *at;) {
+    pass->scanned += strlen(file->text);
+    if (pass->scanned > MAX_TEXT_BYTES) {
+        fail(pass, place, "the template and its partials pass the limit of %d MiB",
+             MAX_TEXT_BYTES >> 20);
+        pass->abandoned = true;
+    }
+    for (const char *at = file->text; *at && !pass->abandoned;) {
         const char *next = at + 1;
         if (text_starts(at, "{{") && at[2] != '{') {
             const char *end = strstr(at, "}}");
@@ -195,7 +204,7 @@ static void scan(Pass *pass, const TemplateFile *file) {
             place.column = *at == '\n' ? 1 : place.column + 1;
         }
     }
-    for (; pass->depth > floor; pass->depth--)
+    for (; pass->depth > floor && !pass->abandoned; pass->depth--)
         fail(pass, pass->open[pass->depth - 1].place, "the section \"%s\" is never closed",
              pass->open[pass->depth - 1].name);
 }

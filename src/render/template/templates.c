@@ -146,15 +146,11 @@ void templates_expand(Templates *templates, const char *name, const View *view, 
         diag_add(diag, DIAG_ERROR, (Place){0}, "there is no template \"%s\"", name);
         return;
     }
-    const char *unknown = engine_expand(templates->engine, name, view, out);
-    if (!unknown || atomic_exchange(&template->reported, true))
+    long unknown = engine_expand(templates->engine, name, view, out);
+    if (unknown < 0 || atomic_exchange(&template->reported, true))
         return;
-    Place place = {.file = template->file.label};
-    for (size_t i = template->source.marks.len; i-- > 0;)
-        if (text_equal(template->source.marks.items[i].name, unknown))
-            place = template->source.marks.items[i].place;
-    diag_add(diag, DIAG_ERROR, place,
-             "the variable \"%s\" has no value at a place where %s uses it: it is a list, or "
-             "belongs inside a section",
-             unknown, name);
+    const TemplateMark *mark = &template->source.marks.items[unknown];
+    diag_add(diag, DIAG_ERROR, mark->place,
+             "the variable \"%s\" has no value here: it is a list, or belongs inside a section",
+             mark->name);
 }

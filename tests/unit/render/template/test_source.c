@@ -16,10 +16,10 @@ static const char *fill(const char *text, const char *partial, const View *view)
     Engine *engine = engine_new();
     Buf out = {0};
     ck_assert(engine_add(engine, "t", source.text, false));
-    const char *unknown = engine_expand(engine, "t", view, &out);
+    long unknown = engine_expand(engine, "t", view, &out);
     engine_free(engine);
     const char *filled = buf_finish(&out, &test_arena);
-    return unknown ? unknown : filled;
+    return unknown >= 0 ? source.marks.items[unknown].name : filled;
 }
 
 START_TEST(escapes_for_each_place_and_in_partials) {
