@@ -76,6 +76,14 @@ static void check_writable(Output *output, Folder *folder) {
     folder->handled = true;
 }
 
+static bool held_our_files(Output *output, const char *folder) {
+    const char *prefix = arena_printf(&output->arena, "%s/", folder);
+    for (size_t i = 0; i < output->old_paths.len; i++)
+        if (text_starts(output->old_paths.items[i], prefix))
+            return true;
+    return false;
+}
+
 /* Decides how a file gets into place, or reports what is in its way. */
 static void plan_file(Output *output, const OutputFile *file) {
     const char *path = file->path;
@@ -98,6 +106,10 @@ static void plan_file(Output *output, const OutputFile *file) {
     } else if (!unreal && file->staged) {
         check_writable(output, parent);
         bool exists = fstatat(output->root, path, &about, AT_SYMLINK_NOFOLLOW) == 0;
+        if (exists && S_ISDIR(about.st_mode) && held_our_files(output, path)) {
+            VEC_PUSH(&output->arena, &output->late_moves, path);
+            return;
+        }
         if (exists && !S_ISREG(about.st_mode))
             refuse(output, path, "a link or a folder");
         else if (exists && !map_get(&output->owned, path))
@@ -187,6 +199,8 @@ void output_commit(Output *output) {
         move_into_place(output, output->moves.items[i], output->moves.items[i]);
     for (size_t i = 0; i < output->stale.len; i++)
         remove_stale(output, output->stale.items[i]);
+    for (size_t i = 0; i < output->late_moves.len; i++)
+        move_into_place(output, output->late_moves.items[i], output->late_moves.items[i]);
     if (output->stale.len)
         move_into_place(output, SITE_MANIFEST, SITE_MANIFEST);
 }

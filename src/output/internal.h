@@ -41,6 +41,7 @@ struct Output {
     Map folders;   /* path to what is there now */
     Strings moves; /* staged files, and staged folders that are new as a whole */
     Strings stale;
+    Strings late_moves; /* files whose place is free only once the stale ones have gone */
 };
 
 /* Reports that the disk refused `action` on a path inside the folder. Only the first failure is
