@@ -12,6 +12,10 @@ add_project_arguments(
     '-Wformat=2', '-Wwrite-strings', '-Wno-format-nonliteral', '-Wno-missing-field-initializers'),
   language: 'c')
 
+if get_option('fuzz')
+  add_project_arguments('-fsanitize=fuzzer-no-link', language: ['c', 'cpp'])
+endif
+
 libraries = [
   dependency('threads'),
   dependency('libcjson'),

@@ -4,6 +4,9 @@ if check.found()
 endif
 
 subdir('probe')
+if get_option('fuzz')
+  subdir('fuzz')
+endif
 
 # The site tests and the command-line cases. The system's Python comes first, since that is the
 # one for which the package manager installs pytest.

@@ -29,7 +29,6 @@ typedef struct {
     Time reaches; /* the latest date in the data, or TIME_UNKNOWN */
     Time today;   /* SOURCE_DATE_EPOCH if it is set, or else `reaches` */
     size_t file_count;
-    size_t byte_count;
 } Site;
 
 /* Notes that the data reaches at least to `time`. */

@@ -102,8 +102,9 @@ static void report_malformed(Json *json, const char *stop) {
     size_t shown = MIN(MIN((size_t)(end - at), strcspn(at, "\n")), (size_t)40);
     const char *cause = arena_printf(scratch, "malformed JSON at `%.*s`", (int)shown, at);
     if (parsing.allocations_left == 0)
-        cause = arena_printf(scratch, "JSON has more than %d values; split the file",
-                             LIMIT_JSON_VALUES);
+        cause = arena_printf(scratch,
+                             "JSON is too large: over %d keys, values and texts; split the file",
+                             LIMIT_JSON_PIECES);
     else if (last && depth > 0)
         cause = "JSON is cut short: the file ends inside a value";
     else if (*at == '"' && memchr(at, '\n', (size_t)(end - at)))
@@ -114,16 +115,28 @@ static void report_malformed(Json *json, const char *stop) {
     fail_at(json, offset, cause);
 }
 
+/* cJSON's own limit is fixed when it is compiled, and is far deeper. */
+static bool nests_deeper(const cJSON *node, int levels) {
+    if (levels == 0)
+        return true;
+    for (const cJSON *child = node->child; child; child = child->next)
+        if ((child->type & (cJSON_Array | cJSON_Object)) && nests_deeper(child, levels - 1))
+            return true;
+    return false;
+}
+
 cJSON *json_next(Json *json) {
     Input *input = json->input;
     json_more(json);
     json->start = json->offset;
     json->located = false;
     parsing.arena = input->scratch;
-    parsing.allocations_left = LIMIT_JSON_VALUES;
+    parsing.allocations_left = LIMIT_JSON_PIECES;
     const char *start = input->text + json->start;
     const char *stop = start;
     json->root = cJSON_ParseWithLengthOpts(start, input->len - json->start + 1, &stop, false);
+    if (json->root && nests_deeper(json->root, LIMIT_JSON_DEPTH))
+        json->root = NULL;
     if (!json->root) {
         report_malformed(json, stop);
         stop = strstr(start, "\n{");

@@ -40,7 +40,6 @@ typedef struct {
     Arena scratch;
     Buf bytes;
     size_t file_count;
-    size_t byte_count;
     CACHE_LINE_GAP;
 } Worker;
 
@@ -117,7 +116,6 @@ static void read_one(void *context, size_t index, size_t worker_number) {
         buf_add(&worker->bytes, file->builtin->text, file->builtin->len);
     else if (!input_read_file(path, &worker->bytes, load->diag))
         return;
-    size_t size = worker->bytes.len;
     Input input = input_open(path, &worker->bytes, &worker->arena, &worker->scratch, load->diag);
     input.name = file->name;
     input.builtin = file->builtin != NULL;
@@ -126,7 +124,6 @@ static void read_one(void *context, size_t index, size_t worker_number) {
         return;
     file->part = file->reader->read(&input);
     worker->file_count += !file->builtin;
-    worker->byte_count += file->builtin ? 0 : size;
 }
 
 /* The built-in facts that no file of the same name replaces, then the folder's own files. */
@@ -169,31 +166,45 @@ static bool has_data(const Site *site) {
            sources->crates.len || sources->wheels.len;
 }
 
+/* Reads and merges the listed files. `arena` is for the load's own use. */
+static void read_all(Site *site, Load *load, size_t jobs, Arena *arena) {
+    load->workers = ARENA_ARRAY(arena, Worker, jobs);
+    parallel_for(jobs, load->files.len, read_one, load);
+    for (size_t i = 0; i < jobs; i++) {
+        Worker *worker = &load->workers[i];
+        site->file_count += worker->file_count;
+        arena_adopt(&site->arena, &worker->arena);
+        arena_free(&worker->scratch);
+        buf_free(&worker->bytes);
+    }
+    merge(site, load, jobs, arena);
+    set_today(site, load->diag);
+}
+
 bool site_load(Site *site, const LoadOptions *options, Diag *diag) {
     *site = (Site){.config = config_defaults()};
     size_t jobs = MAX(options->jobs, (size_t)1);
     size_t errors_before = diag_error_count(diag);
     Arena arena = {0};
-    Load load = {options->folder, diag, ARENA_ARRAY(&arena, Worker, jobs)};
+    Load load = {options->folder, diag};
     WalkOptions walk = {.jobs = jobs, .skipped = options->skipped};
     list_files(&load, walk_folder(options->folder, &walk, &site->arena, diag), &arena);
-    parallel_for(jobs, load.files.len, read_one, &load);
-    for (size_t i = 0; i < jobs; i++) {
-        Worker *worker = &load.workers[i];
-        site->file_count += worker->file_count;
-        site->byte_count += worker->byte_count;
-        arena_adopt(&site->arena, &worker->arena);
-        arena_free(&worker->scratch);
-        buf_free(&worker->bytes);
-    }
-    merge(site, &load, jobs, &arena);
+    read_all(site, &load, jobs, &arena);
     arena_free(&arena);
-    set_today(site, diag);
-    if (diag_error_count(diag) > errors_before)
-        return false;
-    if (has_data(site) || options->allow_empty)
-        return true;
-    diag_add(diag, DIAG_ERROR, (Place){.file = options->folder},
-             "no data: the folder holds no torch matrix, wheel list or crate index file");
-    return false;
+    if (diag_error_count(diag) == errors_before && !has_data(site) && !options->allow_empty)
+        diag_add(diag, DIAG_ERROR, (Place){.file = options->folder},
+                 "no data: the folder holds no torch matrix, wheel list or crate index file");
+    return diag_error_count(diag) == errors_before;
+}
+
+bool site_load_memory(Site *site, const BuiltinFile *files, size_t count, Diag *diag) {
+    *site = (Site){.config = config_defaults()};
+    size_t errors_before = diag_error_count(diag);
+    Arena arena = {0};
+    Load load = {.diag = diag};
+    for (size_t i = 0; i < count; i++)
+        VEC_PUSH(&arena, &load.files, (File){.name = files[i].path, .builtin = &files[i]});
+    read_all(site, &load, 1, &arena);
+    arena_free(&arena);
+    return diag_error_count(diag) == errors_before;
 }

@@ -1,6 +1,7 @@
 /* Reads a data folder into a Site. */
 #pragma once
 
+#include "base/builtin.h"
 #include "read/input.h"
 
 typedef struct {
@@ -13,6 +14,9 @@ typedef struct {
 /* Reports every problem to `diag`, and returns whether none was an error. Call site_free either
  * way. After an error the site holds what could be read, and must not be rendered. */
 MUST_USE bool site_load(Site *site, const LoadOptions *options, Diag *diag);
+
+/* The same from files held in memory, whose paths are relative to an imagined data folder. */
+MUST_USE bool site_load_memory(Site *site, const BuiltinFile *files, size_t count, Diag *diag);
 
 /* The reader whose format the file has. If there is none, reports what such a file deserves. */
 const Reader *reader_for(Input *input);
