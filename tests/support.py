@@ -1,6 +1,7 @@
 """Helpers for tests that run the program."""
 
 import os
+import shutil
 import subprocess
 from html.parser import HTMLParser
 from pathlib import Path
@@ -67,3 +68,11 @@ class Html(HTMLParser):
     def having(self, attribute):
         """The attributes of each element that has this one."""
         return [attributes for _, attributes in self.elements if attribute in attributes]
+
+
+def full_data(folder):
+    """A data folder that gives every kind of page: the seeds, the shipped pages and made-up rest."""
+    for part in [SEEDS, ROOT / "tests" / "data" / "extras"]:
+        shutil.copytree(part, folder, dirs_exist_ok=True)
+    shutil.copytree(ROOT / "data" / "pages", folder / "pages", dirs_exist_ok=True)
+    return folder
