@@ -102,6 +102,9 @@ static void add_wheel(Builder *builder, const WheelList *list, const Wheel *whee
     CompanionIndex *index = draft->index;
     if (!index->sources.len || index->sources.items[index->sources.len - 1] != mentions)
         VEC_PUSH(arena, &index->sources, mentions);
+    /* A channel's page links a few wheels from outside it, and is no full list of their kind. */
+    if (companion_wheel_doubts(&entry) & DOUBT_CHANNEL)
+        return;
     mentions_add(mentions, arena, &entry);
     for (size_t i = 0; i < draft->pairings.distinct.len; i++)
         if (entry.tie == TIE_PAIRING && pairing_admits(draft->pairings.distinct.items[i], &entry))

@@ -1,4 +1,5 @@
 #include "base/json_writer.h"
+#include "model/picker/install.h"
 #include "render/wheels/pages.h"
 
 static void write_summary(JsonWriter *json, const Survey *survey) {
@@ -48,16 +49,19 @@ static void write_doubts(JsonWriter *json, unsigned doubts) {
     jw_end(json);
 }
 
-static void write_builds(JsonWriter *json, const char *key, const Survey *survey,
-                         CompanionVerdict verdict) {
-    jw_array(json, key);
+static void write_combo(JsonWriter *json, const Build *build) {
+    for (Axis axis = 0; axis < AXIS_COUNT; axis++)
+        jw_string(json, axis_key(axis), build->combo.on[axis]);
+}
+
+static void write_builds(JsonWriter *json, const Survey *survey, CompanionVerdict verdict) {
+    jw_array(json, companion_verdict_text(verdict));
     for (size_t i = 0; i < survey->matrix->builds.len; i++) {
         const SurveyEntry *entry = &survey->entries[i];
         if (entry->verdict != verdict)
             continue;
         jw_object(json, NULL);
-        for (Axis axis = 0; axis < AXIS_COUNT; axis++)
-            jw_string(json, axis_key(axis), survey->matrix->builds.items[i].combo.on[axis]);
+        write_combo(json, &survey->matrix->builds.items[i]);
         if (entry->best.wheel)
             write_wheel(json, entry->best.wheel);
         if (entry->best.doubts)
@@ -72,15 +76,25 @@ static void write_coverage(Buf *out, const Survey *survey) {
     jw_object(&json, NULL);
     write_summary(&json, survey);
     for (CompanionVerdict verdict = 0; verdict < COMPANION_VERDICTS; verdict++)
-        write_builds(&json, companion_verdict_text(verdict), survey, verdict);
+        write_builds(&json, survey, verdict);
     jw_end(&json);
 }
 
 /* Nothing but "include", so that the whole file is a GitHub Actions matrix. */
-static void write_missing(Buf *out, const Survey *survey) {
-    JsonWriter json = {.out = out, .indent_depth = 2};
+static void write_missing(Render *render, const Survey *survey) {
+    JsonWriter json = {.out = render->buf, .indent_depth = 2};
     jw_object(&json, NULL);
-    write_builds(&json, "include", survey, COMPANION_MISSING);
+    jw_array(&json, "include");
+    for (size_t i = 0; i < survey->matrix->builds.len; i++) {
+        const Build *build = &survey->matrix->builds.items[i];
+        if (survey->entries[i].verdict != COMPANION_MISSING)
+            continue;
+        jw_object(&json, NULL);
+        write_combo(&json, build);
+        jw_string(&json, "index_url", install_index(render->arena, render->site, build));
+        jw_end(&json);
+    }
+    jw_end(&json);
     jw_end(&json);
 }
 
@@ -117,7 +131,7 @@ void wheels_render_json(Render *render, const Survey *survey) {
     const char *stem = arena_printf(render->arena, "api/v1/wheels/%s", survey->package->name);
     write_coverage(render->buf, survey);
     render_file(render, arena_printf(render->arena, "%s.json", stem));
-    write_missing(render->buf, survey);
+    write_missing(render, survey);
     render_file(render, arena_printf(render->arena, "%s/missing.json", stem));
     write_files(render->buf, survey->package);
     render_file(render, arena_printf(render->arena, "%s/files.json", stem));

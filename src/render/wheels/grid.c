@@ -30,9 +30,7 @@ static void add_columns(View *view, const Survey *survey, const Sheet *sheet) {
 }
 
 static void set_verdict(View *mark, const SurveyEntry *entry) {
-    static const char *const flags[] = {"IS_BUILT", "IS_UNVERIFIED", "IS_UNKNOWN", "IS_MISSING"};
     view_text(mark, "COVERAGE", companion_verdict_text(entry->verdict));
-    view_flag(mark, flags[entry->verdict], true);
     if (!entry->best.wheel)
         return;
     view_text(mark, "VERSION", entry->best.wheel->name.version.public_text);
@@ -54,7 +52,6 @@ static const SurveyEntry *add_mark(View *mark, const Survey *survey, const Build
         return survey_entry(survey, build);
     }
     view_text(mark, "COVERAGE", state == STATE_NO ? "impossible" : "unknown");
-    view_flag(mark, state == STATE_NO ? "IS_IMPOSSIBLE" : "IS_UNKNOWN", true);
     return NULL;
 }
 

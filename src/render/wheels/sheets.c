@@ -3,8 +3,8 @@
 #include "render/wheels/pager.h"
 
 enum {
-    MOST_COLUMNS = 44, /* what a laptop shows without scrolling */
-    MARK_BYTES = 260,  /* of a mark's markup, without the names in it */
+    MOST_COLUMNS = 44, /* about what a wide screen shows */
+    MARK_BYTES = 300,  /* of a mark's markup, without the names in it */
     ROW_BYTES = 900,
 };
 
@@ -32,20 +32,20 @@ static SheetBuilds covered_builds(const Survey *survey, Arena *arena) {
     return covered;
 }
 
-/* An upper bound. A mark names its build and package in its data, its link and its label. */
+/* An upper bound. A mark names its build and package in its data, its link and its tip. */
 static size_t mark_bytes(const Survey *survey) {
     size_t names = strlen(survey->package->name);
     for (size_t axis = 0; axis < AXIS_COUNT; axis++) {
         size_t longest = 0;
         for (size_t i = 0; i < survey->matrix->axes[axis].len; i++)
             longest = MAX(longest, strlen(survey->matrix->axes[axis].items[i].id));
-        names += 2 * longest;
+        names += 3 * longest;
     }
     size_t longest = 0;
     for (size_t i = 0; i < survey->package->wheels.len; i++)
         longest =
             MAX(longest, strlen(survey->package->wheels.items[i].wheel->name.version.public_text));
-    return MARK_BYTES + names + 2 * longest;
+    return MARK_BYTES + names + longest;
 }
 
 static bool has_column(const Sheet *sheet, const Build *build) {
