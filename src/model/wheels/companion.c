@@ -7,6 +7,10 @@
 #include "model/facts/facts.h"
 #include "model/wheels/companion_index.h"
 
+enum {
+    MOST_UNTIED = 64
+};
+
 typedef struct {
     const CompanionWheel *entry;
     unsigned doubts;
@@ -59,6 +63,10 @@ static bool suits_abi(const Search *search, TargetAbi wanted, unsigned *doubts) 
     return abi == TORCH_ABI_UNKNOWN || (abi == TORCH_ABI_CXX11) == (wanted == TARGET_ABI_CXX11);
 }
 
+static bool is_certain(const Search *search) {
+    return search->matches.len && !search->matches.items[0].doubts;
+}
+
 static void consider(Search *search, const CompanionWheel *entry) {
     const Wheel *wheel = entry->wheel;
     const Build *build = search->build;
@@ -70,7 +78,7 @@ static void consider(Search *search, const CompanionWheel *entry) {
     unsigned doubts = companion_wheel_doubts(entry);
     if (!suits_abi(search, wheel->target.abi, &doubts))
         return;
-    bool certain = search->matches.len && !search->matches.items[0].doubts;
+    bool certain = is_certain(search);
     if (certain && doubts)
         return;
     if (!certain && !doubts)
@@ -83,6 +91,13 @@ static void consider_all(Search *search, const Shelf *shelf) {
         consider(search, shelf->items[i]);
 }
 
+/* A pure Python package may have thousands of wheels, each of which might fit every build. */
+static void consider_untied(Search *search, const Shelf *shelf) {
+    size_t enough = search->matches.len + MOST_UNTIED;
+    for (size_t i = 0; i < shelf->len && !is_certain(search) && search->matches.len < enough; i++)
+        consider(search, shelf->items[i]);
+}
+
 static void gather(Search *search, const TorchKeys *torch, const Pairing *pairing) {
     const CompanionIndex *index = search->index;
     consider_all(search, map_get(&index->by_torch, torch->release));
@@ -90,7 +105,10 @@ static void gather(Search *search, const TorchKeys *torch, const Pairing *pairin
     for (size_t i = 0; i < index->and_higher.len; i++)
         if (pep440_compare(&torch->version, &index->and_higher.items[i]->torch) >= 0)
             consider(search, index->and_higher.items[i]);
-    consider_all(search, pairing ? &pairing->wheels : &index->untied);
+    if (pairing && pairing->paired)
+        consider_all(search, &pairing->wheels);
+    else
+        consider_untied(search, pairing ? &pairing->wheels : &index->untied);
 }
 
 /* A package's wheels lie in one array, best first. */
@@ -137,7 +155,7 @@ CompanionFit companion_fit(const Companion *package, const Build *build, Arena *
     Search search = {.index = index, .build = build, .arena = arena};
     gather(&search, torch, pairing);
     /* A wheel that is there outweighs a fact that says there is none; a doubtful one does not. */
-    if (search.matches.len && !search.matches.items[0].doubts)
+    if (is_certain(&search))
         return fit_of_matches(&search);
     if (is_known_gap(package, &build->combo))
         return (CompanionFit){COMPANION_MISSING};

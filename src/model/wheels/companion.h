@@ -67,7 +67,8 @@ typedef struct {
 typedef struct {
     CompanionVerdict verdict;
     /* Best first, each file name once. If the verdict is "built", none has a doubt; if it is
-     * "unverified", all have; otherwise there are none. */
+     * "unverified", all have; otherwise there are none. Of wheels with no known torch, only
+     * the best 64 are given. */
     VEC(Candidate) candidates;
 } CompanionFit;
 

@@ -23,10 +23,6 @@ typedef struct {
     bool has_base;
 } PageState;
 
-static bool is_markdown(const Input *input) {
-    return text_ends_nocase(input->name, ".md") || text_ends_nocase(input->name, ".markdown");
-}
-
 bool html_list_recognise(const Input *input) {
     const char *start = input->text + strspn(input->text, " \t\n");
     if (text_starts_nocase(start, "<!doctype html") || text_starts_nocase(start, "<html"))
@@ -34,7 +30,7 @@ bool html_list_recognise(const Input *input) {
     if (*start == '<' &&
         (text_ends_nocase(input->name, ".html") || text_ends_nocase(input->name, ".htm")))
         return true;
-    if (is_markdown(input) || !strstr(start, ".whl"))
+    if (!strstr(start, ".whl"))
         return false;
     HtmlTags tags = {.at = start};
     for (HtmlTag tag; html_next_tag(&tags, &tag);)
@@ -93,12 +89,6 @@ static void read_link(WheelCollector *collector, PageState *page, const HtmlTag 
                      LIMIT_TAG_BYTES >> 10);
         return;
     }
-    /* An address that names a wheel has these letters, unless it hides them in escapes. */
-    if (html_tag_is(tag, "a") &&
-        !strcasestr(arena_strndup(input->scratch, tag->attributes, tag->attributes_len), "whl") &&
-        !memchr(tag->attributes, '%', tag->attributes_len) &&
-        !memchr(tag->attributes, '&', tag->attributes_len))
-        return;
     const GumboVector *attributes = parse_attributes(input->scratch, tag);
     ListEntry entry = {.link = attribute(attributes, "href"),
                        .requires_python = attribute(attributes, "data-requires-python"),

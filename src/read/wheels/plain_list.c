@@ -102,9 +102,8 @@ bool plain_list_recognise(const Input *input) {
         arena_reset(&arena);
     }
     arena_free(&arena);
-    bool page = text_ends_nocase(input->name, ".md") || text_ends_nocase(input->name, ".markdown");
     /* Two more lines than wheels leave room for a title and a header. */
-    return !page && wheels > 0 && others <= wheels + 2;
+    return wheels > 0 && others <= wheels + 2;
 }
 
 void plain_list_read(WheelCollector *collector) {

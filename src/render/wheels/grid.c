@@ -55,23 +55,28 @@ static const SurveyEntry *add_mark(View *mark, const Survey *survey, const Build
     return NULL;
 }
 
+static bool is_better(const SurveyEntry *a, const SurveyEntry *b) {
+    if (a->verdict != b->verdict)
+        return a->verdict < b->verdict;
+    return pep440_compare_public(&a->best.wheel->name.version, &b->best.wheel->name.version) > 0;
+}
+
 static void add_row(View *release, const Survey *survey, const Sheet *sheet, const Build *build,
                     bool first) {
     View *row = view_row(release, "ROWS");
     view_flag(row, "FIRST", first);
     view_text(row, "CHANNEL", build->combo.channel);
     view_text(row, "CHANNEL_NAME", name_on(survey, build, AXIS_CHANNEL));
-    const Pep440 *newest = NULL;
+    const SurveyEntry *best = NULL;
     for (size_t i = 0; i < sheet->columns.len; i++) {
         View *mark = view_row(row, "MARKS");
         view_flag(mark, "EDGE", starts_platform(sheet, i));
         const SurveyEntry *entry = add_mark(mark, survey, build, sheet->columns.items[i]);
-        const Pep440 *version =
-            entry && entry->verdict == COMPANION_BUILT ? &entry->best.wheel->name.version : NULL;
-        if (version && (!newest || pep440_compare_public(version, newest) > 0))
-            newest = version;
+        if (entry && entry->best.wheel && (!best || is_better(entry, best)))
+            best = entry;
     }
-    view_text(row, "NEWEST", newest ? newest->public_text : NULL);
+    view_text(row, "NEWEST", best ? best->best.wheel->name.version.public_text : NULL);
+    view_flag(row, "UNSURE", best && best->verdict != COMPANION_BUILT);
 }
 
 void wheels_view_grid(View *view, const Survey *survey, const Sheet *sheet) {

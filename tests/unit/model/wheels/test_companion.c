@@ -18,8 +18,9 @@ static const char FACTS[] =
     "  {\"torch\": \"2.9\", \"platform\": \"linux_x86_64\", \"cxx11\": true, \"source\": "
     "\"test\"}],"
     " \"pairings\": ["
-    "  {\"package\": \"demo\", \"torch\": \"2.6.0\", \"version\": \"0.6\", \"source\": \"test\"},"
-    "  {\"package\": \"demo\", \"torch\": \"2.9.1\", \"version\": \"0.9\", \"source\": \"test\"}],"
+    "  {\"package\": \"demo\", \"torch\": \"2.6.0\", \"version\": \"0.6.0\", \"source\": \"test\"},"
+    "  {\"package\": \"demo\", \"torch\": \"2.9.1\", \"version\": \"0.9.0\", \"source\": "
+    "\"test\"}],"
     " \"gaps\": [{\"package\": \"demo\", \"cuda\": \"cpu\", \"torch\": \"2.10\", \"reason\": \"x\","
     "  \"source\": \"test\"}]}";
 
@@ -190,6 +191,16 @@ START_TEST(ranks_candidates_and_gives_each_file_once) {
 }
 END_TEST
 
+START_TEST(thousands_of_untied_wheels_give_only_their_best) {
+    Buf list = {0};
+    for (int i = 1; i <= 2000; i++)
+        buf_printf(&list, "demo-1.%d-py3-none-any.whl\n", i);
+    CompanionFit found = fit(site_of(buf_finish(&list, &test_arena), NULL), "2.10.0 cu128");
+    ck_assert_uint_eq(found.candidates.len, 64);
+    ck_assert_str_eq(found.candidates.items[0].wheel->name.version.text, "1.2000");
+}
+END_TEST
+
 START_TEST(only_a_wheel_in_the_torch_index_installs_by_name) {
     const struct {
         const char *folder;
@@ -236,4 +247,5 @@ UNIT_SUITE("model/wheels/companion", a_local_version_ties_a_series_a_release_or_
            what_a_name_does_not_tell_is_never_taken_as_built,
            yanked_development_and_excluded_wheels_are_no_candidates,
            ranks_candidates_and_gives_each_file_once,
+           thousands_of_untied_wheels_give_only_their_best,
            only_a_wheel_in_the_torch_index_installs_by_name, a_survey_counts_only_covered_builds)

@@ -187,8 +187,6 @@ END_TEST
 START_TEST(leaves_other_files_alone) {
     const char *files[][2] = {
         {"notes.txt", "We still need " NAME " from upstream."},
-        {"page.md", "<!-- x -->\nGet <a href='" URL "'>it</a>."},
-        {"page.md", "# Wheels\n\n- " URL "\n"},
         {"logo.svg", "<svg><a href='x'></a></svg>"},
         {"package.json", "{\"name\": \"x\", \"files\": [\"a.js\"]}"},
     };
