@@ -29,6 +29,10 @@ static bool is_partial(const char *name) {
     return text_starts(name, "partials/");
 }
 
+static bool is_xml(const char *name) {
+    return !text_ends(name, ".html");
+}
+
 static Template *add(Templates *templates, TemplateFile file) {
     Template *template = ARENA_NEW(&templates->arena, Template);
     template->file = file;
@@ -109,7 +113,7 @@ static void report_unescapable(const Template *template, bool xml, Arena *arena,
 static void compile(Templates *templates, Template *template, Diag *diag) {
     const char *name = template->file.name;
     Arena *arena = &templates->arena;
-    bool xml = !text_ends(name, ".html");
+    bool xml = is_xml(name);
     if (template_prepare(&template->file, &templates->by_name, &template->source, arena, diag) &&
         !engine_add(templates->engine, name, template->source.text, xml))
         report_unescapable(template, xml, arena, diag);
@@ -139,6 +143,13 @@ void templates_free(Templates *templates) {
     free(templates);
 }
 
+/* U+FFFE and U+FFFF make XML ill-formed however they are written. They become U+FFFD. */
+static void replace_non_characters(char *text) {
+    for (; (text = strstr(text, "\xEF\xBF")); text += 2)
+        if (text[2] == '\xBE' || text[2] == '\xBF')
+            text[2] = '\xBD';
+}
+
 void templates_expand(Templates *templates, const char *name, const View *view, Buf *out,
                       Diag *diag) {
     Template *template = map_get(&templates->by_name, name);
@@ -146,7 +157,10 @@ void templates_expand(Templates *templates, const char *name, const View *view, 
         diag_add(diag, DIAG_ERROR, (Place){0}, "there is no template \"%s\"", name);
         return;
     }
+    size_t start = out->len;
     long unknown = engine_expand(templates->engine, name, view, out);
+    if (is_xml(name))
+        replace_non_characters(buf_text(out) + start);
     if (unknown < 0 || atomic_exchange(&template->reported, true))
         return;
     const TemplateMark *mark = &template->source.marks.items[unknown];
