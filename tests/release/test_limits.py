@@ -28,7 +28,7 @@ def test_a_huge_file_is_not_read(tmp_path):
     ("a.json", lambda: "[" * 5_000_000, "a.json:1:65: error: JSON is nested more than 64 deep"),
     ("a", lambda: LINE % ("[" * 2000 + "]" * 2000), "nested more than 64 deep"),
     ("a", lambda: LINE % ("[" * 100 + "]" * 100), "nested more than 64 deep"),
-    ("a", lambda: LINE % f'"{"x" * 20_000_000}"', "16 MiB"),
+    ("a", lambda: LINE % f'"{"x" * 20_000_000}"', "16,777,216 bytes"),
     ("site.json", lambda: '{"title": [' + "0," * 30_000_000 + "0]}", "JSON is too large"),
     ("a", lambda: LINE % 0 + '{"name":"a","vers":oops}\n' * 1_000_000, "the rest are not shown"),
     ("a", lambda: LINE % 0 + '{"a":\n' * 1_000_000, "nested more than 64 deep"),
