@@ -102,10 +102,10 @@ static void on_missing_crate(Source *source, const char *problem) {
     } else if (!source->has_file && source->is_dependency) {
         report(source, DIAG_WARNING, "another crate depends on this one, but the index lacks it");
     } else {
-        fail(source, arena_printf(arena, "the index has no such crate (%s); %s", problem,
-                                  source->has_file
-                                      ? "if it is really gone, fetch with --accept-removals"
-                                      : "check its name in site.json, where - and _ differ"));
+        fail(source,
+             arena_printf(arena, "the index has no such crate (%s); %s", problem,
+                          source->has_file ? "if it is really gone, fetch with --accept-removals"
+                                           : "check its name in site.json, where - and _ differ"));
         return;
     }
     source->outcome = OUTCOME_ABSENT;

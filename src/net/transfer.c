@@ -66,6 +66,11 @@ static void add_header(Transfer *transfer, const char *name, const char *value) 
     transfer->headers = longer ? longer : transfer->headers;
 }
 
+static bool is_trusted(Transfer *transfer, const HttpOptions *options, const char *url) {
+    return options->token && options->token_origin &&
+           text_equal(address_origin(&transfer->arena, url), options->token_origin);
+}
+
 static void add_headers(Transfer *transfer, const HttpOptions *options, const HttpRequest *request,
                         const char *url) {
     add_header(transfer, "Accept", request->accept);
@@ -73,8 +78,8 @@ static void add_headers(Transfer *transfer, const HttpOptions *options, const Ht
         add_header(transfer, "If-None-Match", request->validators.etag);
     else
         add_header(transfer, "If-Modified-Since", request->validators.modified);
-    const char *origin = address_origin(&transfer->arena, url);
-    if (options->token && origin && text_equal(origin, options->token_origin))
+    /* Another host cannot redirect the token's rights to an address of its choosing, either. */
+    if (is_trusted(transfer, options, url) && is_trusted(transfer, options, request->url))
         add_header(transfer, "Authorization",
                    arena_printf(&transfer->arena, "Bearer %s", options->token));
 }

@@ -47,7 +47,7 @@ test('fresh data carries no warning', async () => {
 test('the reader’s clock marks the one source that has gone stale', async () => {
   const page = await openAt('2026-09-11T05:00:00Z', `${served}changes/`);
   assert.match(await page.innerText('#stale'), /Not confirmed for 3 days: torch builds\. /);
-  assert.deepEqual(await staleRows(page), ['torch builds: confirmed 2026-09-08, last fetch failed (stale)']);
+  assert.deepEqual(await staleRows(page), ['torch builds:\nconfirmed 2026-09-08, last fetch failed (stale)']);
 });
 
 for (const [where, root] of [['over HTTP', served], ['from disk', fileUrl(site)]]) {

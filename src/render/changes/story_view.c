@@ -77,8 +77,8 @@ void view_story(View *row, const Site *site, const Telling *telling) {
     view_target(row, target);
     if (single)
         return;
-    view_text(row, "DETAILS", crates ? "Which crates" : arena_printf(arena, "Which %ss",
-                                                                   change_noun(story->kind)));
+    view_text(row, "DETAILS",
+              crates ? "Which crates" : arena_printf(arena, "Which %ss", change_noun(story->kind)));
     view_text(row, "MORE", telling->lines_left ? text_grouped(arena, telling->lines_left) : NULL);
     for (size_t i = 0; i < telling->lines.len; i++) {
         View *line = view_row(row, "LINES");

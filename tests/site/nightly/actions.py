@@ -108,8 +108,8 @@ class GitHub:
             if "run" in step:
                 outputs = self.shell(step["run"], expand(step.get("env", {}), context))
             else:
-                outputs = self.use(step["uses"].split("@")[0], expand(step.get("with", {}), context),
-                                   context)
+                given = expand(step.get("with", {}), context)
+                outputs = self.use(step["uses"].split("@")[0], given, context)
             context.update(under(f"steps.{step.get('id')}.outputs", outputs))
         return context
 
@@ -136,7 +136,8 @@ class GitHub:
         elif action == "actions/configure-pages":
             return {"base_url": BASE_URL}
         elif action == "actions/upload-pages-artifact":
-            shutil.copytree(self.work / given["path"], artifact, ignore=shutil.ignore_patterns(".*"))
+            shutil.copytree(self.work / given["path"], artifact,
+                            ignore=shutil.ignore_patterns(".*"))
         elif action == "actions/deploy-pages":
             shutil.rmtree(self.pages, ignore_errors=True)
             artifact.rename(self.pages)
@@ -148,6 +149,7 @@ class GitHub:
     def use_compatdash(self, given, context):
         action = yaml.safe_load((ROOT / "action.yml").read_text())
         assert set(given) <= set(action["inputs"])
-        defaults = expand({name: spec["default"] for name, spec in action["inputs"].items()}, context)
-        after = self.run_steps(action["runs"]["steps"], under("inputs", {**defaults, **given}))
+        defaults = {name: spec["default"] for name, spec in action["inputs"].items()}
+        inputs = under("inputs", {**expand(defaults, context), **given})
+        after = self.run_steps(action["runs"]["steps"], inputs)
         return expand({name: spec["value"] for name, spec in action["outputs"].items()}, after)

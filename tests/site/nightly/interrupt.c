@@ -1,6 +1,5 @@
 /* Preloaded into the program under test, to stop it at its Nth change to the disk.
  * INTERRUPT_AT is N. INTERRUPT_WITH is "kill", or "full" to fail from then on as a full disk. */
-#define _GNU_SOURCE
 #include <errno.h>
 #include <signal.h>
 #include <stdbool.h>

@@ -41,7 +41,7 @@ def site_of(tmp_path):
 def test_the_seeds_dated_releases_are_all_told(seed_site):
     lines = [json.loads(line) for file in (SEEDS / "crates").iterdir()
              for line in file.read_text().splitlines()]
-    dated = sorted((line for line in lines if line.get("pubtime")), key=lambda line: line["pubtime"])
+    dated = sorted((line for line in lines if line.get("pubtime")), key=lambda at: at["pubtime"])
     assert len(dated) > 20
     assert [(entry.title, entry.updated) for entry in read_feed(seed_site)] == [
         (f"{line['name']} {line['vers']} released", line["pubtime"]) for line in reversed(dated)]
@@ -63,7 +63,8 @@ def test_ids_survive_growth_later_dates_and_a_move(site_of, tmp_path):
     assert [entry.id for entry in read_feed(site)] == ids
 
     site_of({"demo": crate("demo", ["1.0.0"], dates={"1.0.0": "2026-06-01T22:00:00Z"}),
-             "h": history(first, {"version": "1.0.0"}, more, {"name": "demo-core", "version": "1.0.0"})})
+             "h": history(first, {"version": "1.0.0"}, more,
+                          {"name": "demo-core", "version": "1.0.0"})})
     entries = read_feed(build(tmp_path / "data", tmp_path / "moved"))
     assert [entry.id for entry in entries] == ids
     assert [entry.title for entry in entries] == ["torch 2.12.0: 2 new builds",
@@ -118,7 +119,8 @@ def test_releases_past_the_limit_are_counted(site_of):
     for day in range(1, 22):
         dates = dict.fromkeys(releases(1000), f"2026-01-{day:02}T00:00:00Z")
         files[f"c{day}"] = crate(f"c{day}", dates, dates=dates)
-    assert "1,000 older releases are listed on" in Html(site_of(files) / "changes/2026/index.html").text
+    oldest = Html(site_of(files) / "changes/2026/index.html")
+    assert "1,000 older releases are listed on" in oldest.text
 
 
 def test_text_in_the_records_stays_text(site_of):
@@ -126,7 +128,8 @@ def test_text_in_the_records_stays_text(site_of):
                for kind in ("torch", "wheels", "crate")]
     state = {"compatdash_fetch_state": 1, "fetched": "2026-06-02", "states": [
         {"kind": "crate", "name": HOSTILE, "since": "2026-06-01", "problem": HOSTILE}]}
-    site = site_of({"demo": crate("demo", ["1.0.0"]), "h": history(*changes), "s": json.dumps(state)})
+    site = site_of({"demo": crate("demo", ["1.0.0"]), "h": history(*changes),
+                    "s": json.dumps(state)})
     assert [HOSTILE[:-2] in entry.title for entry in read_feed(site)] == [True] * 3
     for name in ("changes/index.html", "js/data/freshness.js", "api/v1/sources.json"):
         assert "<script>alert" not in (site / name).read_text()

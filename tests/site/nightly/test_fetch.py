@@ -23,8 +23,8 @@ def test_the_first_fetch_is_a_baseline_that_builds(server, fetched):
     assert fetched.history() == []
     assert len(fetched.combos()) == 24
     assert fetched.text("crates/demo") == crate("demo", releases(12))
-    addresses = {file["url"] for file in json.loads(fetched.text("wheels/torchvision.json"))["files"]}
-    assert addresses == {f"{server.url}/whl/{name}" for name in VISIONS}
+    files = json.loads(fetched.text("wheels/torchvision.json"))["files"]
+    assert {file["url"] for file in files} == {f"{server.url}/whl/{name}" for name in VISIONS}
     run("check", "--data", fetched.path, "--strict")
 
 
@@ -152,9 +152,9 @@ def seed_page(keep=lambda combo: True, free_threaded=lambda combo: False):
     names = []
     for combo in filter(keep, json.loads((SEEDS / "torch-matrix.json").read_text())["combos"]):
         python = "cp" + combo["python"].replace(".", "")
+        platform = tags.get(combo["platform"], combo["platform"])
         names.append(f"{combo['cuda']}/torch-{combo['torch']}%2B{combo['cuda']}-{python}-{python}"
-                     f"{'t' * free_threaded(combo)}-{tags.get(combo['platform'], combo['platform'])}"
-                     ".whl")
+                     f"{'t' * free_threaded(combo)}-{platform}.whl")
     return page(names + ["cpu/torch-2.4.0-cp310-none-macosx_11_0_arm64.whl"])
 
 

@@ -21,7 +21,7 @@ from upstream import (TORCH, Folder, answer, crate, dependency, document, page, 
 def interrupter(tmp_path_factory):
     """The variables that preload interrupt.c."""
     library = tmp_path_factory.mktemp("interrupt") / "interrupt.so"
-    subprocess.run(["cc", "-shared", "-fPIC", "-o", library,
+    subprocess.run(["cc", "-D_GNU_SOURCE", "-shared", "-fPIC", "-o", library,
                     Path(__file__).with_name("interrupt.c")], check=True)
     return {"LD_PRELOAD": str(library),
             "ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"}
@@ -66,7 +66,7 @@ def test_an_interruption_at_any_step_loses_and_doubles_nothing(server, folder, t
     assert step > 15
 
 
-def test_a_yank_that_a_killed_fetch_stored_is_in_the_history(server, fetched, tmp_path, interrupter):
+def test_a_yank_stored_by_a_killed_fetch_is_in_the_history(server, fetched, tmp_path, interrupter):
     outcomes = set()
     for step in itertools.count(1):
         hit = copy_of(fetched, tmp_path / str(step))

@@ -222,13 +222,16 @@ def test_the_token_goes_to_the_api_only_and_is_never_shown(server, other_server,
     api = other_server
     serve_pages(api, github_page(api, "2.0"), github_page(api, "1.0"))
     api.paths["/moved"] = answer(302, Location=server.url + VISION)
-    api.paths["/echo"] = crate(TOKEN, ["1.0.0"])
+    api.paths["/echo"] = f"{TOKEN.replace('-', '_')}-1.0-py3-none-any.whl"
+    api.paths["/lured"] = crate("demo", releases(1))
     sources = server.stock()
-    server.paths[server.crate_path("demo")] = answer(302, Location=f"{api.url}/echo")
-    folder.configure(**{**sources, "wheels": {"ext": api.url + RELEASES,
+    server.paths[server.crate_path("demo")] = answer(302, Location=f"{api.url}/lured")
+    folder.configure(**{**sources, "wheels": {"ext": api.url + RELEASES, "echo": f"{api.url}/echo",
                                               "torchvision": f"{api.url}/moved"}})
     result = folder.fetch(1, env={variable: f"{TOKEN}\n", "GITHUB_API_URL": api.url}, expect=3)
-    assert [request.headers["Authorization"] for request in api.requests] == [f"Bearer {TOKEN}"] * 4
-    assert len(server.requests) == 3 and TOKEN not in str([dict(r.headers) for r in server.requests])
-    assert "another crate, ****" in result.stderr and TOKEN not in result.stdout + result.stderr
+    sent = {request.path: request.headers["Authorization"] for request in api.requests}
+    assert sent.pop("/lured") is None
+    assert list(sent.values()) == [f"Bearer {TOKEN}"] * 4
+    assert [TOKEN in str(request.headers) for request in server.requests] == [False] * 3
+    assert "but some of ****" in result.stderr and TOKEN not in result.stdout + result.stderr
     assert not any(TOKEN.encode() in (content or b"") for content in snapshot(folder.path).values())

@@ -48,7 +48,7 @@ class Project(GitHub):
         return result
 
     def last_commit(self):
-        return git(self.origin, "show", "--name-only", "--format=%s").replace("\n\n", "\n").splitlines()
+        return git(self.origin, "show", "--name-only", "--format=format:%s").splitlines()
 
     def feed(self):
         feed = feedparser.parse((self.pages / "feed.xml").read_bytes())
@@ -70,8 +70,9 @@ def test_a_release_a_yank_a_quiet_night_an_outage_and_a_recovery(server, project
     server.put_crate("demo", releases(13))
     assert "### torch 2.11.0: 12 new builds" in project.night(2).summary
     assert (project.pages / "torch/2.11.0/index.html").exists()
-    assert project.last_commit() == ["Refresh the data", "data/crates/demo", "data/fetch-state.json",
-                                     "data/history.jsonl", "data/torch-matrix.json"]
+    assert project.last_commit() == [
+        "Refresh the data", "data/crates/demo", "data/fetch-state.json", "data/history.jsonl",
+        "data/torch-matrix.json"]
     first_entries = project.feed()
 
     server.put_crate("demo", releases(13), yanked=["1.0.12"])
@@ -79,7 +80,8 @@ def test_a_release_a_yank_a_quiet_night_an_outage_and_a_recovery(server, project
     feed = (project.pages / "feed.xml").read_bytes()
 
     assert project.night(4).summary == "Nothing changed.\n"
-    assert project.last_commit() == ["Record a fetch that found nothing new", "data/fetch-state.json"]
+    assert project.last_commit() == ["Record a fetch that found nothing new",
+                                     "data/fetch-state.json"]
     assert (project.pages / "feed.xml").read_bytes() == feed
 
     server.paths[TORCH] = answer(503)
@@ -131,7 +133,8 @@ def test_a_push_during_the_run_is_kept(project):
 
 def test_a_refused_push_still_deploys_and_its_news_is_recorded_later(server, project):
     project.night(1)
-    hook = write_files(project.origin, {"hooks/pre-receive": "#!/bin/sh\nexit 1\n"}) / "hooks/pre-receive"
+    hook = project.origin / "hooks/pre-receive"
+    write_files(hook.parent, {hook.name: "#!/bin/sh\nexit 1\n"})
     hook.chmod(0o755)
     server.put_crate("demo", releases(13))
     assert "The data was not saved" in project.night(2, PARTLY).summary
@@ -143,7 +146,8 @@ def test_a_refused_push_still_deploys_and_its_news_is_recorded_later(server, pro
 
 def test_the_starters_workflow_is_the_projects_own(server, tmp_path):
     ours, starters = (yaml.safe_load(path.read_text()) for path in (PUBLISH, STARTER_PUBLISH))
-    assert json.dumps(starters) == json.dumps(ours).replace('"./"', '"YOUR_ACCOUNT/compatdash@main"')
+    assert json.dumps(starters) == json.dumps(ours).replace(
+        '"./"', '"YOUR_ACCOUNT/compatdash@main"')
     project = Project(tmp_path, server, STARTER_PUBLISH)
     project.night(1)
     assert (project.pages / "about/index.html").exists()
