@@ -8,6 +8,7 @@
 #include <stdint.h>
 
 #include "base/date.h"
+#include "base/vec.h"
 #include "version/semver.h"
 
 /* Sorted bytewise, without repeats. */
@@ -49,8 +50,8 @@ typedef struct {
     const char *rust_version; /* NULL if undeclared */
     const char *links;        /* the native library, or NULL */
     const char *checksum;
-    const char *flaw;              /* why cargo cannot use this release, or NULL */
-    const Dependency *const *deps; /* in the order of dependency_compare */
+    const char *flaw;               /* why cargo cannot use this release, or NULL */
+    const Dependency *const *deps;  /* in the order of dependency_compare */
     const Feature *const *features; /* sorted bytewise by name */
     uint32_t dep_count;
     uint32_t feature_count;
@@ -58,6 +59,8 @@ typedef struct {
     bool yanked;
     bool prerelease;
 } Release;
+
+typedef VEC(const Release *) ReleaseList;
 
 typedef struct Crate Crate;
 typedef struct Family Family;

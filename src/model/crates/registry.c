@@ -109,7 +109,8 @@ static void link_crates(void *context, size_t task, size_t worker) {
     }
 }
 
-/* One link for each dependency of each latest release; `to` equals `from` where it leads nowhere. */
+/* One link for each dependency of each latest release; `to` equals `from` where it leads nowhere.
+ */
 static CrateLinks find_links(const Registry *registry, Arena *scratch, size_t jobs) {
     size_t *starts = ARENA_ARRAY(scratch, size_t, registry->crate_count + 1);
     for (size_t i = 0; i < registry->crate_count; i++)

@@ -26,7 +26,7 @@ typedef struct {
 
 typedef struct {
     const char *key;
-    int types;     /* the cJSON types that it may have; null counts as absent */
+    int types; /* the cJSON types that it may have; null counts as absent */
     bool required;
 } Field;
 

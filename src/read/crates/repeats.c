@@ -102,7 +102,7 @@ void repeats_keep_dependency(Repeats *repeats, size_t position, const Dependency
 void repeats_keep_features(Repeats *repeats, bool has_features2) {
     FeaturesText own = repeats->features;
     /* A `features2` elsewhere in the line added to what the remembered text says. */
-    bool whole = !has_features2 || (own.len && memchr(own.text + 1, '{', own.len - 1) &&
-                                    !repeats->same_features);
+    bool whole = !has_features2 ||
+                 (own.len && memchr(own.text + 1, '{', own.len - 1) && !repeats->same_features);
     repeats->last_features = whole ? own : (FeaturesText){0};
 }

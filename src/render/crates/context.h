@@ -1,0 +1,58 @@
+/* What the parts of one crate's pages share, and the helpers that they all need. */
+#pragma once
+
+#include "model/crates/changes.h"
+#include "model/crates/registry.h"
+#include "render/crates/address.h"
+#include "render/render.h"
+
+typedef struct {
+    Render *render;
+    Arena *arena;
+    const Registry *registry;
+    const Crate *crate;
+    const Changes *steps; /* one for each release */
+} CrateContext;
+
+/* No page may pass 1 MB. Each part of a crate's page therefore has an allowance, in bytes of
+ * markup, and what does not fit goes to pages of its own. Beside these, the headings of 100
+ * releases can take 150 kB. */
+enum {
+    ROOM_TIMELINE = 220000,
+    ROOM_CHANGES = 250000,
+    ROOM_HISTORY = 64000,
+    ROOM_DEPENDENCIES = 80000,
+    ROOM_FEATURES = 30000,
+    ROOM_GRID = 45000,       /* each of two */
+    ROOM_DEPENDENTS = 15000, /* each of two */
+    ROOM_RUST = 8000,        /* each of two */
+    ROOM_OWN_PAGE = 400000,  /* for a part on a page of its own */
+};
+
+/* The most bytes that a text can take in HTML. NULL takes none. */
+size_t html_weight(const char *text);
+/* A number in decimal. */
+const char *number_text(Arena *arena, size_t number);
+/* Moves what was assembled in the render's buffer into the arena. */
+const char *take_text(Render *render);
+
+/* Sets RELEASE, RELEASE_HREF and ANCHOR; all are empty without a release. */
+void view_release(View *view, Arena *arena, CrateRelease link);
+
+/* Sets the values of templates/partials/crate-pager.html. Either neighbour may be NULL. */
+void view_page_links(View *view, size_t number, size_t count, const char *previous,
+                     const char *next);
+
+/* One of a numbered run of pages below a crate's: `<folder>/`, `<folder>-2/` and so on. */
+typedef struct {
+    const char *folder;
+    const char *heading;
+    const char *template;
+    size_t number; /* from 1 */
+    size_t count;
+} SubPage;
+
+/* The address from the site's root, percent-encoded. */
+const char *sub_page_href(const CrateContext *context, const char *folder, size_t number);
+/* Adds the values of templates/partials/crate-subpage.html and crate-pager.html, and writes it. */
+void sub_page_render(const CrateContext *context, SubPage page, View *view);

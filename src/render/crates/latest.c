@@ -1,0 +1,145 @@
+#include "render/crates/latest.h"
+
+#include "base/text.h"
+#include "model/crates/rust.h"
+#include "render/crates/describe.h"
+
+static void show(const CrateContext *context, const Listing *listing, const char *name,
+                 Overflow overflow, View *view) {
+    if (listing->items.len)
+        listing_show(context, listing, overflow, view_row(view, name));
+}
+
+static Item dependency_item(const CrateContext *context, const Dependency *dependency) {
+    static const Group groups[DEP_KINDS] = {
+        {"Dependencies", "plain"}, {"Build dependencies", "plain"}, {"Dev dependencies", "plain"}};
+    const Crate *crate = registry_find_dependency(context->registry, dependency);
+    const Release *release = crate ? crate_resolve(crate, dependency->req) : NULL;
+    Item item = {.group = &groups[dependency->kind],
+                 .name = dependency->name,
+                 .crate = crate,
+                 .text = describe_dependency(context->render, dependency),
+                 .release = {crate, release}};
+    if (dependency->flawed)
+        item.flag = "cargo refuses this";
+    else if (release && release->yanked)
+        item.flag = "only yanked releases match";
+    return item;
+}
+
+static Listing list_dependencies(const CrateContext *context) {
+    const Release *latest = context->crate->latest;
+    Listing listing = {0};
+    for (DepKind kind = DEP_NORMAL; kind < DEP_KINDS; kind++)
+        for (size_t i = 0; i < latest->dep_count; i++)
+            if (latest->deps[i]->kind == kind)
+                listing_add(&listing, context->arena, dependency_item(context, latest->deps[i]));
+    return listing;
+}
+
+static void add_feature(const CrateContext *context, const Feature *feature, Listing *listing) {
+    static const Group group = {"Features", "plain"};
+    listing_add(listing, context->arena,
+                (Item){.group = &group,
+                       .name = feature->name,
+                       .text = describe_feature(context->render, feature)});
+}
+
+static Listing list_features(const CrateContext *context) {
+    const Release *latest = context->crate->latest;
+    const Feature *first = release_feature(latest, "default");
+    Listing listing = {0};
+    if (first)
+        add_feature(context, first, &listing);
+    for (size_t i = 0; i < latest->feature_count; i++)
+        if (latest->features[i] != first)
+            add_feature(context, latest->features[i], &listing);
+    return listing;
+}
+
+void latest_show(const CrateContext *context, View *view) {
+    Listing dependencies = list_dependencies(context);
+    show(context, &dependencies, "DEPENDENCIES",
+         (Overflow){ROOM_DEPENDENCIES, "dependencies", "Dependencies of the latest release"}, view);
+    Listing features = list_features(context);
+    show(context, &features, "FEATURES",
+         (Overflow){ROOM_FEATURES, "features", "Features of the latest release"}, view);
+}
+
+static Listing list_rust_choices(const CrateContext *context) {
+    static const Group group = {"Newest release by Rust", "plain"};
+    ReleaseList choices = newest_for_each_rust(context->arena, context->crate);
+    Listing listing = {0};
+    for (size_t i = 0; i < choices.len; i++) {
+        const char *rust = choices.items[i]->rust_version;
+        const char *name = i == 0 ? concat(context->arena, rust, " or later", NULL)
+                                  : concat(context->arena, rust, " to below ",
+                                           choices.items[i - 1]->rust_version, NULL);
+        listing_add(
+            &listing, context->arena,
+            (Item){.group = &group, .name = name, .release = {context->crate, choices.items[i]}});
+    }
+    return listing;
+}
+
+/* Empty if no release declares a minimum. */
+static Listing list_rust_history(const CrateContext *context) {
+    static const Group group = {"Minimum Rust by release", "plain"};
+    const Crate *crate = context->crate;
+    Listing listing = {0};
+    const Release *highest = &crate->releases[crate->release_count - 1];
+    for (const Changes *step = &context->steps[crate->release_count - 1];; step--) {
+        if (step->from && !step->rust_changed)
+            continue;
+        const char *rust = highest->rust_version;
+        if (!rust && !step->from && listing.items.len == 0)
+            return listing;
+        const char *run = concat(context->arena, step->to->version,
+                                 highest != step->to ? " to " : NULL, highest->version, NULL);
+        bool stressed = step->rust_raised && step->compatible;
+        listing_add(&listing, context->arena,
+                    (Item){.group = &group,
+                           .name = rust ? rust : "unknown",
+                           .text = run,
+                           .flag = stressed ? "raised within a series" : NULL});
+        if (!step->from)
+            return listing;
+        highest = step->from;
+    }
+}
+
+void rust_show(const CrateContext *context, View *view) {
+    Listing history = list_rust_history(context);
+    view_flag(view, "DECLARES_RUST", history.items.len > 0);
+    show(context, &history, "RUST_HISTORY",
+         (Overflow){ROOM_RUST, "rust-history", "Minimum Rust by release"}, view);
+    Listing choices = list_rust_choices(context);
+    show(context, &choices, "RUST_CHOICES",
+         (Overflow){ROOM_RUST, "rust-choices", "Newest release by Rust"}, view);
+}
+
+static void show_dependents(const CrateContext *context, bool dev, View *view) {
+    static const Group groups[] = {{"Used by", "plain"}, {"For development only", "plain"}};
+    const Crate *crate = context->crate;
+    Listing listing = {0};
+    for (size_t i = 0; i < crate->dependent_count; i++) {
+        Dependent dependent = crate->dependents[i];
+        if ((dependent.dependency->kind == DEP_DEV) == dev)
+            listing_add(&listing, context->arena,
+                        (Item){.group = &groups[dev],
+                               .name = dependent.crate->name,
+                               .crate = dependent.crate,
+                               .text = dependent.dependency->req});
+    }
+    show(context, &listing, "DEPENDENTS",
+         dev ? (Overflow){ROOM_DEPENDENTS, "dev-dependents", "Dependents for development only"}
+             : (Overflow){ROOM_DEPENDENTS, "dependents", "Dependents"},
+         view);
+}
+
+void dependents_show(const CrateContext *context, View *view) {
+    size_t count = context->crate->dependent_count;
+    view_text(view, "DEPENDENT_COUNT", count ? text_count(context->arena, count, "crate") : NULL);
+    show_dependents(context, false, view);
+    show_dependents(context, true, view);
+}

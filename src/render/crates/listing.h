@@ -1,0 +1,43 @@
+/* A list of labelled groups of short items: the changes of a release, the features or dependents
+ * of a crate. A page shows as much as it has room for, and links to pages that hold all of it. */
+#pragma once
+
+#include "render/crates/context.h"
+
+typedef struct {
+    const char *label;
+    const char *style; /* "added", "removed", "changed", "warning" or "plain" */
+} Group;
+
+/* Only the name is needed. */
+typedef struct {
+    const Group *group; /* neighbours with the same one are shown under one label */
+    const char *name;
+    const Crate *crate; /* where the name leads */
+    const char *text;
+    CrateRelease release; /* a release to link after the text */
+    const char *flag;     /* a few words of warning */
+    size_t weight;        /* set by listing_add */
+} Item;
+
+/* A zeroed one is empty. */
+typedef struct {
+    VEC(Item) items;
+    size_t weight;
+} Listing;
+
+/* An item with a very long text becomes several, cut at commas. */
+void listing_add(Listing *listing, Arena *arena, Item item);
+
+/* Adds GROUPS rows, each with its ITEMS, for all of these items. */
+void listing_add_rows(Arena *arena, const Item *items, size_t count, View *view);
+
+typedef struct {
+    size_t room;
+    const char *folder;  /* of the pages for a listing that does not fit */
+    const char *heading; /* of those pages */
+} Overflow;
+
+/* Sets the values of templates/partials/crate-listing.html in `view`. */
+void listing_show(const CrateContext *context, const Listing *listing, Overflow overflow,
+                  View *view);

@@ -1,0 +1,168 @@
+#include "render/crates/releases.h"
+
+#include "base/text.h"
+#include "render/crates/describe.h"
+
+enum {
+    FOLD_ABOVE = 30 /* items; a longer list starts closed */
+};
+
+static const Group warning_group = {"Warning", "warning"};
+
+/* One release's changes, since its neighbour or since the last stable release. */
+typedef struct {
+    const Changes *changes;
+    Listing listing;
+} Account;
+
+typedef struct {
+    Account step;
+    Account since_stable; /* `changes` is NULL if it has none */
+} Entry;
+
+/* The yanked release that a dependency needs for want of any other, if that is so. */
+static CrateRelease yanked_need(const CrateContext *context, const Dependency *dependency) {
+    const Crate *crate = dependency && dependency->kind != DEP_DEV
+                             ? registry_find_dependency(context->registry, dependency)
+                             : NULL;
+    const Release *release = crate ? crate_resolve(crate, dependency->req) : NULL;
+    return (CrateRelease){crate, release && release->yanked ? release : NULL};
+}
+
+/* Counted from the changes, so that a release which needs nothing yanked costs no search. */
+static const bool *find_yanked_needs(const CrateContext *context) {
+    bool *needs = ARENA_ARRAY(context->arena, bool, context->crate->release_count);
+    size_t count = 0;
+    for (size_t i = 0; i < context->crate->release_count; i++) {
+        const Changes *step = &context->steps[i];
+        for (size_t j = 0; j < step->deps.len; j++) {
+            count -= count && yanked_need(context, step->deps.items[j].from).release;
+            count += yanked_need(context, step->deps.items[j].to).release != NULL;
+        }
+        needs[i] = count > 0;
+    }
+    return needs;
+}
+
+static void add_warnings(const CrateContext *context, const Release *release, bool needs_yanked,
+                         Listing *listing) {
+    if (release->flaw)
+        listing_add(listing, context->arena,
+                    (Item){.group = &warning_group,
+                           .name = "Cargo cannot use this release:",
+                           .text = release->flaw});
+    for (size_t i = 0; needs_yanked && i < release->dep_count; i++) {
+        const Dependency *dependency = release->deps[i];
+        CrateRelease need = yanked_need(context, dependency);
+        if (need.release)
+            listing_add(listing, context->arena,
+                        (Item){.group = &warning_group,
+                               .name = dependency->name,
+                               .text = dependency->req,
+                               .release = need,
+                               .flag = "only yanked releases match"});
+    }
+}
+
+static Entry make_entry(const CrateContext *context, size_t index, bool needs_yanked) {
+    const Release *release = &context->crate->releases[index];
+    Entry entry = {.step.changes = &context->steps[index]};
+    add_warnings(context, release, needs_yanked, &entry.step.listing);
+    describe_changes(context, entry.step.changes, &entry.step.listing);
+    const Release *stable = last_stable_before_run(context->crate, release);
+    if (stable) {
+        Changes changes = changes_between(context->arena, stable, release);
+        entry.since_stable.changes = arena_copy(context->arena, &changes, sizeof changes);
+        describe_changes(context, &changes, &entry.since_stable.listing);
+    }
+    return entry;
+}
+
+/* The most room that any one list may take, so that together they fit the page. */
+static size_t fair_room(const Entry *entries, size_t count) {
+    for (size_t room = ROOM_CHANGES;; room = room * 3 / 4) {
+        size_t total = 0;
+        for (size_t i = 0; i < count; i++)
+            total += MIN(entries[i].step.listing.weight, room) +
+                     MIN(entries[i].since_stable.listing.weight, room);
+        if (total <= ROOM_CHANGES)
+            return room;
+    }
+}
+
+static void show_account(const CrateContext *context, const Account *account, size_t room,
+                         const char *folder, View *view) {
+    Arena *arena = context->arena;
+    const Changes *changes = account->changes;
+    const Listing *listing = &account->listing;
+    Overflow overflow = {.room = room};
+    if (listing->weight > room) {
+        size_t ordinal = (size_t)(changes->to - context->crate->releases) + 1;
+        overflow.folder = concat(arena, folder, number_text(arena, ordinal), NULL);
+        overflow.heading =
+            concat(arena, "Changes in ", changes->to->version, changes->from ? " since " : NULL,
+                   changes->from ? changes->from->version : NULL, NULL);
+    }
+    listing_show(context, listing, overflow, view);
+    size_t len = listing->items.len;
+    view_flag(view, "SAME", len == 0 && changes->from);
+    view_text(view, "FOLDED", len > FOLD_ABOVE ? text_grouped(arena, len) : NULL);
+}
+
+static void show_risk(Arena *arena, const Changes *changes, View *view) {
+    bool stressed = changes->risk_count > 0 && changes->compatible;
+    view_flag(view, "RISKY", changes->risk_count > 0 && !stressed);
+    view_text(view, "BREAKS_SERIES",
+              stressed ? series_text(arena, triple_series(changes->to->semver.triple)) : NULL);
+}
+
+static void show_entry(const CrateContext *context, const Entry *entry, size_t room, Time earlier,
+                       View *row) {
+    Arena *arena = context->arena;
+    const Release *release = entry->step.changes->to;
+    view_flag(row, "SINCE_STABLE", false);
+    if (entry->since_stable.changes) {
+        View *since = view_row(row, "SINCE_STABLE");
+        view_text(since, "STABLE", entry->since_stable.changes->from->version);
+        show_account(context, &entry->since_stable, room, "since-stable.", since);
+        show_risk(arena, entry->since_stable.changes, since);
+    }
+    show_account(context, &entry->step, room, "changes.", row);
+    show_risk(arena, entry->step.changes, row);
+    view_text(row, "RUST", release->rust_version);
+    view_text(row, "DAY", time_day_text(arena, release->published));
+    if (release->published != TIME_UNKNOWN) {
+        size_t days = earlier ? (size_t)time_days_between(earlier, release->published) : 0;
+        view_text(row, "GAP", days ? text_count(arena, days, "day") : NULL);
+        view_flag(row, "SAME_DAY", earlier && !days);
+    }
+    view_flag(row, "FIRST", !entry->step.changes->from);
+    view_flag(row, "PRERELEASE", release->prerelease);
+    view_flag(row, "YANKED", release->yanked);
+    view_flag(row, "IS_LATEST", release == context->crate->latest);
+    view_text(row, "VERSION", release->version);
+    view_text(row, "ID", release_anchor(arena, release));
+}
+
+void releases_show(const CrateContext *context, View *view) {
+    Arena *arena = context->arena;
+    const Time *earlier = crate_earlier_times(arena, context->crate);
+    const bool *needs_yanked = find_yanked_needs(context);
+    size_t left = context->crate->release_count;
+    SubPage page = {"releases", "Older releases", "crates/releases.html", 1,
+                    (left + RELEASES_PER_PAGE - 1) / RELEASES_PER_PAGE};
+    if (page.count > 1)
+        view_text(view, "OLDER_HREF", sub_page_href(context, page.folder, 2));
+    for (; left > 0; page.number++) {
+        Entry entries[RELEASES_PER_PAGE];
+        size_t count = MIN(left, (size_t)RELEASES_PER_PAGE);
+        for (size_t i = 0; i < count; i++)
+            entries[i] = make_entry(context, left - 1 - i, needs_yanked[left - 1 - i]);
+        size_t room = fair_room(entries, count);
+        View *own = page.number == 1 ? view : view_new(arena);
+        for (size_t i = 0; i < count; i++)
+            show_entry(context, &entries[i], room, earlier[--left], view_row(own, "RELEASES"));
+        if (page.number > 1)
+            sub_page_render(context, page, own);
+    }
+}
