@@ -71,6 +71,11 @@
     clear?.toggleAttribute('hidden', choice.size === 0);
     const where = document.querySelector('.pager') ? 'on this page' : 'shown';
     if (status) status.textContent = choice.size ? `${builds} build${builds === 1 ? '' : 's'} ${where}` : '';
+    for (const link of document.querySelectorAll('.pager a')) {
+      // Each page has other releases, but the rest of the choice carries over.
+      const carried = new URLSearchParams([...choice].filter(([axis]) => axis !== 'torch'));
+      if (link instanceof HTMLAnchorElement) link.search = carried.toString();
+    }
     document.dispatchEvent(new Event('matrix-filtered'));
   }
 

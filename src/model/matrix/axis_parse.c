@@ -137,6 +137,9 @@ static const char *take_system(const char **at) {
         return "linux";
     if (TAKE_ANY(at, "windows", "win"))
         return "windows";
+    /* The x of "macOS x86-64" belongs to the processor. */
+    if (text_starts(*at, "macosx86") || text_starts(*at, "macosx64"))
+        return take(at, "macos") ? "macos" : NULL;
     return TAKE_ANY(at, "macosx", "macos", "mac", "osx", "darwin") ? "macos" : NULL;
 }
 
@@ -158,9 +161,10 @@ static const char *parse_processor(const char *at, const char *system) {
         return text_equal(system, "macos") ? "arm64" : "x86_64";
     if (text_equal(at, "64"))
         return "x86_64";
+    if (!text_equal(at, "32"))
+        at += strspn(at, "0123456789_");
     if (IS_ONE_OF(at, "32", "x86", "i386", "i686"))
         return is_linux ? "i686" : "x86";
-    at += strspn(at, "0123456789_");
     if (IS_ONE_OF(at, "x86_64", "x86-64", "x8664", "x64", "amd64", "intel"))
         return "x86_64";
     if (IS_ONE_OF(at, "aarch64", "arm64", "applesilicon", "sbsa"))

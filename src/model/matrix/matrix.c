@@ -94,7 +94,7 @@ static State state_of_missing(const Matrix *matrix, Combo combo, bool covered) {
     if (matrix_find_yanked(matrix, combo))
         return STATE_NO;
     combo.channel = NULL;
-    return covered && !find_among(&matrix->channelless, combo) ? STATE_NO : STATE_UNKNOWN;
+    return covered && !find_among(&matrix->unplaced, combo) ? STATE_NO : STATE_UNKNOWN;
 }
 
 State matrix_state(const Matrix *matrix, Combo combo) {

@@ -60,6 +60,7 @@ struct Matrix {
 
     Builds yanked;      /* combos whose every wheel is yanked; sorted */
     Builds channelless; /* wheels whose channel cannot be told: `channel` is NULL; sorted */
+    Builds unplaced;    /* those of `channelless` that no channel has a counterpart of */
     /* Nightly builds and pre-releases, as a matrix of their own; NULL if there are none. */
     const Matrix *development;
 
@@ -90,7 +91,7 @@ const Build *matrix_find_at(const Matrix *matrix, const uint32_t at[AXIS_COUNT])
 const Build *matrix_find_yanked(const Matrix *matrix, Combo combo);
 
 /* The verdict on any four canonical values. A missing build is unknown, even though covered, where
- * a wheel without a channel has the same torch, Python and platform: it may be that very build. */
+ * an unplaced wheel has the same torch, Python and platform: it may be that very build. */
 State matrix_state(const Matrix *matrix, Combo combo);
 State matrix_state_at(const Matrix *matrix, const uint32_t at[AXIS_COUNT]);
 

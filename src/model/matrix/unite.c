@@ -91,6 +91,21 @@ static void add_build(Matrix *matrix, Arena *arena, const Build *build) {
     VEC_PUSH(arena, list, *build);
 }
 
+static const char *key_without_channel(Arena *scratch, const Combo *combo) {
+    return arena_printf(scratch, "%s %s %s", combo->torch, combo->python, combo->platform);
+}
+
+/* A wheel such as PyPI's, which repeats one channel's build, casts no doubt on the others. */
+static void find_unplaced(Matrix *matrix, Arena *arena, Arena *scratch) {
+    Map placed = {0};
+    for (size_t i = 0; matrix->channelless.len > 0 && i < matrix->builds.len; i++)
+        *map_slot(&placed, scratch, key_without_channel(scratch, &matrix->builds.items[i].combo)) =
+            matrix;
+    for (size_t i = 0; i < matrix->channelless.len; i++)
+        if (!map_get(&placed, key_without_channel(scratch, &matrix->channelless.items[i].combo)))
+            VEC_PUSH(arena, &matrix->unplaced, matrix->channelless.items[i]);
+}
+
 static void index_axis(Matrix *matrix, Arena *arena, Axis axis, Strings ids, Arena *scratch) {
     AxisValue *values = ARENA_ARRAY(arena, AxisValue, ids.len);
     Map by_id = {0};
@@ -120,6 +135,7 @@ static Matrix *assemble(Arena *arena, Claims claims, const Coverages *coverage, 
             end++;
         add_build(matrix, arena, choose(claims.items + start, end - start));
     }
+    find_unplaced(matrix, arena, scratch);
     coverage_index(matrix, arena, coverage, development);
     Coverage present = coverage_mentioned(scratch, &matrix->builds);
     for (Axis axis = 0; axis < AXIS_COUNT; axis++)

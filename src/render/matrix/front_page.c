@@ -59,13 +59,16 @@ static void view_leading_crates(View *view, const Registry *registry) {
         leading[at] = crate;
         count = MIN(count + 1, LEADING_CRATES);
     }
+    bool dated = false;
     for (size_t i = 0; i < count; i++) {
         View *row = view_row(view, "LEADING_CRATES");
         view_crate_release(row, leading[i], leading[i]->latest);
         view_text(row, "CRATE_HREF", crate_href(view->arena, leading[i]));
+        dated |= leading[i]->latest->published != TIME_UNKNOWN;
         view_text(row, "RELEASE_COUNT", text_grouped(view->arena, leading[i]->release_count));
         view_text(row, "DEPENDENT_COUNT", text_grouped(view->arena, leading[i]->dependent_count));
     }
+    view_flag(view, "LEADING_DATED", dated);
     view_flag(view, "MORE_CRATES", count < registry->crate_count);
 }
 

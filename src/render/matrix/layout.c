@@ -64,6 +64,10 @@ static size_t escaped_length(const char *text) {
     return len;
 }
 
+static bool same_row(Shape shape, const Build *a, const Build *b) {
+    return a->at[shape.band] == b->at[shape.band] && a->at[shape.row] == b->at[shape.row];
+}
+
 /* Takes in the next build of `run`. */
 static void measure_build(const Layout *layout, Measure *measure, BuildRun run) {
     const Catalogue *catalogue = layout->catalogue;
@@ -71,7 +75,7 @@ static void measure_build(const Layout *layout, Measure *measure, BuildRun run) 
     const Build *build = run.items[measure->builds];
     const Build *previous = measure->builds ? run.items[measure->builds - 1] : NULL;
     bool new_band = !previous || previous->at[shape.band] != build->at[shape.band];
-    bool new_row = new_band || previous->at[shape.row] != build->at[shape.row];
+    bool new_row = !previous || !same_row(shape, previous, build);
     measure->builds++;
     measure->bands += new_band;
     measure->rows += new_row;
@@ -106,17 +110,23 @@ static bool has_room(const Layout *layout, const Measure *measure, size_t rows) 
            bytes_of(layout, measure, rows) <= MAX_TABLE_BYTES;
 }
 
-/* How many builds the next table takes: whole bands, unless not even one fits. */
-static size_t table_length(const Layout *layout, BuildRun rest) {
+/* How many builds the next table takes: whole bands if one fits, or else whole rows if one fits.
+ * The rest of a row that was cut gets a table to itself, or its first part would show again. */
+static size_t table_length(const Layout *layout, BuildRun rest, bool starts_within_row) {
     Measure measure = {0};
     size_t band_start = 0;
+    size_t row_start = 0;
     for (size_t i = 0; i < rest.len; i++) {
         size_t bands = measure.bands;
+        size_t rows = measure.rows;
         measure_build(layout, &measure, rest);
-        if (measure.bands > bands)
-            band_start = i;
-        if (i > 0 && !has_room(layout, &measure, measure.rows))
-            return band_start ? band_start : i;
+        band_start = measure.bands > bands ? i : band_start;
+        row_start = measure.rows > rows ? i : row_start;
+        if (i > 0 &&
+            ((starts_within_row && row_start) || !has_room(layout, &measure, measure.rows))) {
+            size_t boundary = band_start ? band_start : row_start;
+            return boundary ? boundary : i;
+        }
     }
     return rest.len;
 }
@@ -149,7 +159,8 @@ Sheets layout_sheets(Arena *arena, const Catalogue *catalogue, Shape shape, cons
     size_t sheet_bytes = 0;
     for (size_t start = 0; start < count;) {
         BuildRun table = {builds + start, count - start};
-        table.len = table_length(&layout, table);
+        table.len = table_length(&layout, table,
+                                 start > 0 && same_row(shape, builds[start - 1], builds[start]));
         start += table.len;
         Measure measure = measure_table(&layout, table);
         size_t bytes = bytes_of(&layout, &measure, rows_with_fillers(&measure));

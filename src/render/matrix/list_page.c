@@ -43,7 +43,7 @@ static void render_values(Render *render, Axis axis) {
         for (size_t i = number * VALUES_PER_PAGE; i < MIN(count, (number + 1) * VALUES_PER_PAGE);
              i++)
             view_value_row(view_row(view, "VALUES"), &catalogue, axis, order[i]);
-        view_pager(view, address, number, pages);
+        view_pager(view, address, number, pages, NULL);
         Page page = {paged_address(arena, address, number), "matrix/values.html",
                      paged_title(arena, titles[axis], number),
                      arena_printf(arena, "%s, with the first and the newest torch built for each.",
@@ -91,7 +91,7 @@ static void render_wheels(Render *render, bool yanked) {
         size_t end = MIN(builds.len, (number + 1) * WHEELS_PER_PAGE);
         for (size_t i = number * WHEELS_PER_PAGE; i < end; i++)
             view_wheel_row(view_row(view, "WHEELS"), builds.items[i]);
-        view_pager(view, address, number, pages);
+        view_pager(view, address, number, pages, NULL);
         Page page = {paged_address(arena, address, number), "matrix/apart.html",
                      paged_title(arena, title, number),
                      arena_printf(arena, "%s, which this site lists but never recommends.", title)};

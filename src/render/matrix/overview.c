@@ -38,35 +38,46 @@ static void view_platforms(View *view, Overview *overview) {
     view_int(view, "GROUP_WIDTH", (int64_t)platforms->len);
 }
 
-/* The verdict on a whole block: yes if it has any build, and no only if each mark is a no. */
-static State block_state(const Overview *overview, const WindowBand *band, uint32_t release) {
-    const ValueSet *platforms = &overview->window.platforms;
-    State block = STATE_NO;
-    for (size_t i = 0; i < band->pythons.len; i++) {
-        for (size_t j = 0; j < platforms->len; j++) {
-            uint32_t at[AXIS_COUNT] = {release, band->channel, band->pythons.items[i],
-                                       platforms->items[j]};
-            State state = matrix_state_at(overview->catalogue.matrix, at);
-            if (state == STATE_YES)
-                return STATE_YES;
-            if (state == STATE_UNKNOWN)
-                block = STATE_UNKNOWN;
-        }
-    }
-    return block;
+static bool has_python(const AxisValue *release, uint32_t python) {
+    for (size_t i = 0; i < release->builds.len; i++)
+        if (release->builds.items[i]->at[AXIS_PYTHON] == python)
+            return true;
+    return false;
 }
 
-static void view_python_row(View *row, Overview *overview, uint32_t channel, uint32_t python,
+/* The verdict on a whole block: yes if it has any build, and no only if each mark is a no. That
+ * leaves out marks that nobody would expect: platforms foreign to the channel, and Pythons foreign
+ * to the release. */
+static State block_state(const Matrix *matrix, const WindowBand *band, uint32_t release) {
+    bool denied = false;
+    bool doubtful = false;
+    for (size_t i = 0; i < band->pythons.len; i++) {
+        uint32_t python = band->pythons.items[i];
+        bool expected = has_python(&matrix->axes[AXIS_TORCH].items[release], python);
+        for (size_t j = 0; j < band->platforms.len; j++) {
+            uint32_t at[AXIS_COUNT] = {release, band->channel, python, band->platforms.items[j]};
+            State state = matrix_state_at(matrix, at);
+            if (state == STATE_YES)
+                return STATE_YES;
+            denied |= state == STATE_NO;
+            doubtful |= state == STATE_UNKNOWN && expected;
+        }
+    }
+    return denied && !doubtful ? STATE_NO : STATE_UNKNOWN;
+}
+
+static void view_python_row(View *row, Overview *overview, const WindowBand *band, uint32_t python,
                             const State *blocks) {
     const Window *window = &overview->window;
     view_heading(row, overview, AXIS_PYTHON, python);
     for (size_t i = 0; i < window->releases.len; i++) {
         for (size_t j = 0; j < window->platforms.len && blocks[i] == STATE_YES; j++) {
-            uint32_t at[AXIS_COUNT] = {window->releases.items[i], channel, python,
-                                       window->platforms.items[j]};
+            uint32_t platform = window->platforms.items[j];
+            uint32_t at[AXIS_COUNT] = {window->releases.items[i], band->channel, python, platform};
             View *mark = view_row(row, "MARKS");
             view_mark(mark, &overview->catalogue, at, &overview->shown);
             view_flag(mark, "STARTS_GROUP", j == 0);
+            view_flag(mark, "FOREIGN", !value_set_has(&band->platforms, platform));
         }
     }
 }
@@ -82,14 +93,13 @@ static void view_band(View *view, Overview *overview, const WindowBand *band) {
 
     State blocks[WINDOW_RELEASES];
     for (size_t i = 0; i < releases->len; i++) {
-        blocks[i] = block_state(overview, band, releases->items[i]);
+        blocks[i] = block_state(matrix, band, releases->items[i]);
         View *block = view_row(view, "BLOCKS");
         view_text(block, "TORCH", matrix->axes[AXIS_TORCH].items[releases->items[i]].id);
         view_text(block, "EMPTY", blocks[i] == STATE_YES ? NULL : state_text(blocks[i]));
     }
     for (size_t i = 0; i < band->pythons.len; i++)
-        view_python_row(view_row(view, "ROWS"), overview, band->channel, band->pythons.items[i],
-                        blocks);
+        view_python_row(view_row(view, "ROWS"), overview, band, band->pythons.items[i], blocks);
 }
 
 void view_overview(View *view, const Site *site) {

@@ -6,16 +6,17 @@
 
 enum {
     MAX_SOURCES_SHOWN = 6,
-    NEAR_PAGES = 3,
+    NEAR_PAGES = 6,
 };
 
 const char *value_address(Arena *arena, Axis axis, const char *id) {
     return arena_printf(arena, "%s/%s/", axis_key(axis), id);
 }
 
-const char *python_ended(Arena *arena, const Site *site, const char *python) {
+/* The day that a Python's support ended, if it has; otherwise NULL. */
+static const char *python_ended(Arena *arena, const Site *site, const char *python) {
     Time end = facts_python_end_of_life(site->facts, python);
-    return end < site->today ? time_day_text(arena, end) : NULL;
+    return end != TIME_UNKNOWN && end < site->today ? time_day_text(arena, end) : NULL;
 }
 
 void view_value(View *view, const Catalogue *catalogue, Axis axis, uint32_t index) {
@@ -72,11 +73,14 @@ void view_legend_and_filters(View *view, const Catalogue *catalogue, Shown *show
         if (axes >> axis & 1 && shown->values[axis].len > 1)
             view_filter(view_row(view, "FILTERS"), catalogue, shown, axis);
     bool ended = false;
-    for (size_t i = 0; i < shown->values[AXIS_PYTHON].len && !ended; i++) {
-        uint32_t python = shown->values[AXIS_PYTHON].items[i];
-        ended = python_ended(view->arena, catalogue->site,
-                             catalogue->matrix->axes[AXIS_PYTHON].items[python].id);
+    bool free_threaded = false;
+    const AxisValue *pythons = catalogue->matrix->axes[AXIS_PYTHON].items;
+    for (size_t i = 0; i < shown->values[AXIS_PYTHON].len; i++) {
+        const char *python = pythons[shown->values[AXIS_PYTHON].items[i]].id;
+        ended |= python_ended(view->arena, catalogue->site, python) != NULL;
+        free_threaded |= python_is_free_threaded(python);
     }
+    view_flag(view, "ANY_FREE_THREADED", free_threaded);
     view_flag(view, "ANY_ENDED", ended);
     view_flag(view, "ANY_YANKED", shown->yanked);
 }
@@ -103,25 +107,20 @@ const char *paged_title(Arena *arena, const char *title, size_t page) {
     return page ? arena_printf(arena, "%s, page %zu", title, page + 1) : title;
 }
 
-static void view_page_link(View *view, const char *first, size_t target, size_t page,
-                           bool after_gap) {
-    View *link = view_row(view, "PAGES");
-    view_text(link, "PAGE_HREF", paged_address(view->arena, first, target));
-    view_int(link, "PAGE_NUMBER", (int64_t)target + 1);
-    view_flag(link, "PAGE_IS_CURRENT", target == page);
-    view_flag(link, "PAGE_AFTER_GAP", after_gap);
-}
-
-void view_pager(View *view, const char *first, size_t page, size_t count) {
+void view_pager(View *view, const char *first, size_t page, size_t count,
+                const char *const *labels) {
     if (count < 2)
         return;
     view_flag(view, "PAGED", true);
-    size_t low = page > NEAR_PAGES ? page - NEAR_PAGES : 0;
-    size_t high = MIN(page + NEAR_PAGES + 1, count);
-    if (low > 0)
-        view_page_link(view, first, 0, page, false);
-    for (size_t target = low; target < high; target++)
-        view_page_link(view, first, target, page, target == low && low > 1);
-    if (high < count)
-        view_page_link(view, first, count - 1, page, high + 1 < count);
+    size_t near_start = page - MIN(page, NEAR_PAGES);
+    for (size_t target = 0, previous = 0; target < count;) {
+        View *link = view_row(view, "PAGES");
+        view_text(link, "PAGE_HREF", paged_address(view->arena, first, target));
+        view_text(link, "PAGE_LABEL",
+                  labels ? labels[target] : text_grouped(view->arena, target + 1));
+        view_flag(link, "PAGE_IS_CURRENT", target == page);
+        view_flag(link, "PAGE_AFTER_GAP", target > previous + 1);
+        previous = target++;
+        target = MAX(target, target > page + NEAR_PAGES ? count - 1 : near_start);
+    }
 }

@@ -11,9 +11,6 @@ const char *value_address(Arena *arena, Axis axis, const char *id);
 /* A heading's value: KEY, ID, NAME, LABEL, HREF and ENDED. */
 void view_value(View *view, const Catalogue *catalogue, Axis axis, uint32_t index);
 
-/* The day that a Python's support ended, if it has; otherwise NULL. */
-const char *python_ended(Arena *arena, const Site *site, const char *python);
-
 /* What a page's marks show, for its legend and its filters. A zeroed one is empty. */
 typedef struct {
     bool yanked;
@@ -36,5 +33,6 @@ void view_coverage(View *view, const Matrix *matrix);
 const char *paged_address(Arena *arena, const char *first, size_t page);
 /* The title, with the page's number after it from the second page on. */
 const char *paged_title(Arena *arena, const char *title, size_t page);
-/* matrix-pager */
-void view_pager(View *view, const char *first, size_t page, size_t count);
+/* matrix-pager. `labels` has one for each page, or is NULL for page numbers. */
+void view_pager(View *view, const char *first, size_t page, size_t count,
+                const char *const *labels);

@@ -76,8 +76,9 @@ static View *view_marks(View *band, const Table *table, uint32_t at[AXIS_COUNT])
             at[table->shape.column] = frame->columns.items[j];
             View *mark = view_row(row, "MARKS");
             view_mark(mark, table->catalogue, at, table->shown);
-            if (j == 0)
-                view_flag(mark, "STARTS_GROUP", true);
+            view_flag(mark, "STARTS_GROUP", j == 0);
+            view_flag(mark, "FOREIGN",
+                      !catalogue_has_pair(table->catalogue, at[AXIS_CHANNEL], at[AXIS_PLATFORM]));
         }
     }
     return row;
@@ -153,4 +154,18 @@ void view_sheet(View *view, const Catalogue *catalogue, Shape shape, Sheet sheet
     view_flag(view, "ONE_GROUP", shape.one_group);
     view_flag(view, "DEVELOPMENT", catalogue->development);
     view_legend_and_filters(view, catalogue, &shown, ~0U);
+}
+
+const char *const *sheet_labels(Arena *arena, Shape shape, Sheets sheets) {
+    if (shape.band != AXIS_TORCH || sheets.len < 2)
+        return NULL;
+    const char **labels = ARENA_ARRAY(arena, const char *, sheets.len);
+    for (size_t i = 0; i < sheets.len; i++) {
+        const Sheet *sheet = &sheets.items[i];
+        BuildRun last_table = sheet->items[sheet->len - 1];
+        const char *first = sheet->items[0].items[0]->combo.torch;
+        const char *last = last_table.items[last_table.len - 1]->combo.torch;
+        labels[i] = text_equal(first, last) ? first : arena_printf(arena, "%s–%s", first, last);
+    }
+    return labels;
 }

@@ -1,6 +1,7 @@
 /* The matrix from the side of one torch release, channel, Python or platform. */
 #include "base/text.h"
 #include "model/facts/facts.h"
+#include "model/matrix/coverage.h"
 #include "render/matrix/pages.h"
 #include "render/matrix/parts.h"
 #include "render/matrix/table.h"
@@ -8,8 +9,8 @@
 
 enum {
     NEIGHBOURS_SHOWN = 15,
-    /* Past this many channels, most belong to another decade, and naming them helps nobody. */
-    MAX_CHANNELS_CHECKED = 12,
+    MAX_EXPECTED_CHANNELS = 20,
+    RELEASES_JUST_BEFORE = 3,
 };
 
 static const Shape SHAPES[AXIS_COUNT] = {
@@ -43,54 +44,74 @@ static void view_neighbours(View *view, Side side) {
     view_flag(view, "MORE_NEIGHBOURS", count < total);
 }
 
-static bool has_channel(const AxisValue *release, uint32_t channel) {
-    for (size_t i = 0; i < release->builds.len; i++)
-        if (release->builds.items[i]->at[AXIS_CHANNEL] == channel)
-            return true;
-    return false;
-}
-
-/* Whether each build of the release is a plain "no" on this channel. */
-static bool channel_is_denied(const Matrix *matrix, const AxisValue *release, uint32_t channel) {
-    for (size_t i = 0; i < release->builds.len; i++) {
+/* Whether the page's value has a build with `index` on another axis: no only if each of its builds
+ * is a plain "no" there. */
+static State state_beside(Side side, Axis axis, uint32_t index) {
+    const AxisValue *value = side.value;
+    for (size_t i = 0; i < value->builds.len; i++)
+        if (value->builds.items[i]->at[axis] == index)
+            return STATE_YES;
+    for (size_t i = 0; i < value->builds.len; i++) {
         uint32_t at[AXIS_COUNT];
-        memcpy(at, release->builds.items[i]->at, sizeof at);
-        at[AXIS_CHANNEL] = channel;
-        if (matrix_state_at(matrix, at) != STATE_NO)
-            return false;
+        memcpy(at, value->builds.items[i]->at, sizeof at);
+        at[axis] = index;
+        if (matrix_state_at(side.catalogue->matrix, at) != STATE_NO)
+            return STATE_UNKNOWN;
     }
-    return true;
+    return STATE_NO;
 }
 
-/* A channel without a build has no rows, so it is named instead. */
-static void view_absent_channels(View *view, Side side) {
-    const Matrix *matrix = side.catalogue->matrix;
-    const AxisValues *channels = &matrix->axes[AXIS_CHANNEL];
-    if (channels->len > MAX_CHANNELS_CHECKED)
-        return;
-    Strings denied = {0};
-    Strings unknown = {0};
-    for (uint32_t i = 0; i < channels->len; i++) {
-        if (has_channel(side.value, i))
-            continue;
-        Strings *list = channel_is_denied(matrix, side.value, i) ? &denied : &unknown;
-        VEC_PUSH(view->arena, list, channels->items[i].id);
+/* A value without a build has no rows, so those that a reader may look for are named instead. */
+static void view_absent(View *view, Side side, Axis axis, const ValueSet *expected) {
+    Strings lists[STATE_YES + 1] = {0};
+    for (size_t i = 0; i < expected->len; i++) {
+        Strings *list = &lists[state_beside(side, axis, expected->items[i])];
+        VEC_PUSH(view->arena, list,
+                 side.catalogue->matrix->axes[axis].items[expected->items[i]].id);
     }
-    view_text(view, "DENIED_CHANNELS", wording_values(view->arena, AXIS_CHANNEL, denied));
-    view_text(view, "UNKNOWN_CHANNELS", wording_values(view->arena, AXIS_CHANNEL, unknown));
+    axis_sort_unique(axis, &lists[STATE_NO]);
+    axis_sort_unique(axis, &lists[STATE_UNKNOWN]);
+    view_text(view, "NOT_BUILT_FOR", wording_values(view->arena, axis, lists[STATE_NO]));
+    view_text(view, "UNKNOWN_FOR", wording_values(view->arena, axis, lists[STATE_UNKNOWN]));
+}
+
+/* Every channel if there are few, and otherwise those of the releases just before. */
+static ValueSet expected_channels(Side side) {
+    size_t count = side.catalogue->matrix->axes[AXIS_CHANNEL].len;
+    ValueSet channels = {0};
+    for (uint32_t i = 0; count <= MAX_EXPECTED_CHANNELS && i < count; i++)
+        value_set_add(&channels, i);
+    for (const AxisValue *release = side.value - MIN(side.index, RELEASES_JUST_BEFORE);
+         release < side.value; release++)
+        for (size_t i = 0; i < release->builds.len && channels.len < MAX_EXPECTED_CHANNELS; i++)
+            value_set_add(&channels, release->builds.items[i]->at[AXIS_CHANNEL]);
+    return channels;
+}
+
+/* The releases since the value's first, unless it is so old that their list would say nothing. */
+static ValueSet expected_releases(Side side) {
+    size_t count = side.catalogue->matrix->axes[AXIS_TORCH].len;
+    uint32_t first = side.value->builds.items[0]->at[AXIS_TORCH];
+    ValueSet releases = {0};
+    for (uint32_t i = first; count - first <= VALUE_SET_SIZE && i < count; i++)
+        value_set_add(&releases, i);
+    return releases;
 }
 
 static void view_release(View *view, Side side) {
     if (side.index > 0)
         view_text(view, "PREVIOUS", side.value[-1].id);
     view_text(view, "CHANGE", side.catalogue->changes[side.index]);
-    view_absent_channels(view, side);
+    ValueSet channels = expected_channels(side);
+    view_absent(view, side, AXIS_CHANNEL, &channels);
 }
 
 static void view_span(View *view, Side side) {
     const AxisValue *value = side.value;
     view_text(view, "FIRST_TORCH", value->builds.items[0]->combo.torch);
     view_text(view, "LAST_TORCH", value->builds.items[value->builds.len - 1]->combo.torch);
+    ValueSet releases = expected_releases(side);
+    view_absent(view, side, AXIS_TORCH, &releases);
     if (side.axis != AXIS_PYTHON)
         return;
     const Site *site = side.catalogue->site;
@@ -98,7 +119,8 @@ static void view_span(View *view, Side side) {
               time_day_text(view->arena, facts_python_end_of_life(site->facts, value->id)));
 }
 
-static void render_sheet(Render *render, Side side, Sheets sheets, size_t number) {
+static void render_sheet(Render *render, Side side, Sheets sheets, const char *const *labels,
+                         size_t number) {
     static const char *const parents[AXIS_COUNT] = {"Every torch build", "CUDA versions",
                                                     "Python versions", "Platforms"};
     Arena arena = {0};
@@ -115,7 +137,7 @@ static void render_sheet(Render *render, Side side, Sheets sheets, size_t number
         (is_release ? view_release : view_span)(view, side);
     view_sheet(view, side.catalogue, SHAPES[side.axis], sheets.items[number],
                is_release && side.index > 0 ? side.value - 1 : NULL);
-    view_pager(view, address, number, sheets.len);
+    view_pager(view, address, number, sheets.len, labels);
 
     Page page = {
         paged_address(&arena, address, number),
@@ -134,6 +156,7 @@ void render_value_pages(Render *render, const Catalogue *catalogue, Axis axis, u
     const Build **builds = (const Build **)arena_copy(
         render->arena, (const void *)side.value->builds.items, count * sizeof(const Build *));
     Sheets sheets = layout_sheets(render->arena, catalogue, SHAPES[axis], builds, count);
+    const char *const *labels = sheet_labels(render->arena, SHAPES[axis], sheets);
     for (size_t i = 0; i < sheets.len; i++)
-        render_sheet(render, side, sheets, i);
+        render_sheet(render, side, sheets, labels, i);
 }

@@ -6,7 +6,8 @@
 
 static const Shape WHOLE = {AXIS_TORCH, AXIS_CHANNEL, AXIS_PLATFORM, AXIS_PYTHON, false};
 
-static void render_sheet(Render *render, const Catalogue *catalogue, Sheets sheets, size_t number) {
+static void render_sheet(Render *render, const Catalogue *catalogue, Sheets sheets,
+                         const char *const *labels, size_t number) {
     const Matrix *matrix = catalogue->matrix;
     bool development = catalogue->development;
     const char *address = development ? DEVELOPMENT_ADDRESS : "torch/";
@@ -18,7 +19,7 @@ static void render_sheet(Render *render, const Catalogue *catalogue, Sheets shee
         view, "RELEASES",
         text_count(&arena, matrix->axes[AXIS_TORCH].len, development ? "version" : "release"));
     view_sheet(view, catalogue, WHOLE, sheets.items[number], NULL);
-    view_pager(view, address, number, sheets.len);
+    view_pager(view, address, number, sheets.len, labels);
     view_coverage(view, matrix);
     if (!development)
         view_set_apart(view, matrix);
@@ -41,6 +42,7 @@ void render_whole_matrix(Render *render, const Catalogue *catalogue) {
     for (size_t i = 0; i < all->len; i++)
         builds[i] = &all->items[i];
     Sheets sheets = layout_sheets(render->arena, catalogue, WHOLE, builds, all->len);
+    const char *const *labels = sheet_labels(render->arena, WHOLE, sheets);
     for (size_t i = 0; i < sheets.len; i++)
-        render_sheet(render, catalogue, sheets, i);
+        render_sheet(render, catalogue, sheets, labels, i);
 }

@@ -96,6 +96,7 @@ static size_t find_candidates(const Chooser *chooser, Candidate *candidates) {
         if (!candidate)
             continue;
         value_set_add(&candidate->band.pythons, at[AXIS_PYTHON]);
+        value_set_add(&candidate->band.platforms, at[AXIS_PLATFORM]);
         candidate->last_release = MAX(candidate->last_release, at[AXIS_TORCH]);
         candidate->builds++;
     }

@@ -15,6 +15,7 @@ enum {
 typedef struct {
     uint32_t channel;
     ValueSet pythons;
+    ValueSet platforms; /* those of the window that the channel has builds for */
 } WindowBand;
 
 /* Each set is in display order. */

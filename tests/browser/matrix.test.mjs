@@ -1,0 +1,151 @@
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import { after, before, test } from 'node:test';
+
+import {
+  PHONE, SEEDS, assertSound, buildSite, fileUrl, folderWith, launch, openPage, serveSite,
+  unpackReal, withoutShared,
+} from './harness.mjs';
+
+const LAPTOP = { width: 1280, height: 720 };
+const { combos } = JSON.parse(fs.readFileSync(path.join(SEEDS, 'torch-matrix.json'), 'utf8'));
+const site = buildSite(SEEDS);
+let base;
+let browser;
+before(async () => {
+  base = await serveSite(site);
+  browser = await launch();
+});
+after(() => browser.close());
+
+const focused = (page) => page.evaluate(() => document.activeElement.dataset.combo);
+
+const visibleBuilds = (page) =>
+  page.$$eval('[data-state="yes"]', (marks) =>
+    marks.filter((mark) => mark.offsetParent).map((mark) => mark.dataset.combo).sort());
+
+const seedBuilds = (keep) =>
+  combos.filter(keep).map((c) => `${c.torch} ${c.cuda} ${c.python} ${c.platform}`).sort();
+
+/** The marks that do not stand under the headings of their own values. */
+const misplacedMarks = (page) =>
+  page.$$eval('[data-combo]', (marks) => {
+    const shown = (element) => element.offsetParent;
+    const headings = [...document.querySelectorAll('thead [data-for]')].filter(shown);
+    return marks.filter(shown).filter((mark) => {
+      const { left, right } = mark.getBoundingClientRect();
+      const above = headings.filter((heading) => {
+        const box = heading.getBoundingClientRect();
+        return box.left < (left + right) / 2 && (left + right) / 2 < box.right;
+      });
+      const values = above.flatMap((heading) => heading.dataset.for.split(' '));
+      const own = mark.dataset.combo.split(' ');
+      return !values.length || values.some((pair) => !own.includes(pair.split('=')[1]));
+    }).map((mark) => mark.dataset.combo);
+  });
+
+async function assertMatrixInView(address) {
+  const page = await openPage(browser, address, { viewport: LAPTOP });
+  const box = await page.$eval('.overview', (table) => ({
+    bottom: document.querySelector('.matrix-bar').getBoundingClientRect().bottom,
+    hidden: table.parentElement.scrollWidth - table.parentElement.clientWidth,
+  }));
+  assert.ok(box.bottom <= LAPTOP.height, `the matrix ends at ${box.bottom}`);
+  assert.equal(box.hidden, 0);
+  assert.deepEqual(await misplacedMarks(page), []);
+  await page.close();
+}
+
+test('the front page shows the whole seed without scrolling', () => assertMatrixInView(base));
+
+test('it does so with the combined index page too', { skip: withoutShared }, () => {
+  const page = fs.readFileSync(path.join(unpackReal('wheel-index'), '2026-05/all/torch.html'));
+  return assertMatrixInView(fileUrl(buildSite(folderWith({ page }))) + 'index.html');
+});
+
+for (const address of ['', 'torch/', 'torch/2.9.1/', 'python/3.15/', 'cuda/']) {
+  test(`/${address} is sound, wide and light, and on a phone in the dark`, async () => {
+    for (const options of [{}, { viewport: PHONE, colorScheme: 'dark' }]) {
+      const page = await openPage(browser, base + address, options);
+      await assertSound(page);
+      await page.close();
+    }
+  });
+}
+
+test('the other kinds of page and mark are sound', async () => {
+  const build = { torch: '2.9.0', cuda: 'cpu', python: '3.9', platform: 'macos_arm64' };
+  const data = folderWith({
+    a: JSON.stringify([build, { ...build, python: '3.13t', yanked: true }]),
+    b: JSON.stringify([
+      { ...build, cuda: 'xpu', python: '3.13t', platform: 'windows' },
+      { ...build, torch: '2.10.0.dev1' },
+    ]),
+  }, path.join(SEEDS, 'crates'));
+  const mixed = await serveSite(buildSite(data));
+  const cratesOnly = await serveSite(buildSite(path.join(SEEDS, 'crates')));
+  const addresses = ['', 'torch/', 'torch/development/', 'torch/yanked/'].map((a) => mixed + a);
+  for (const address of [...addresses, cratesOnly]) {
+    const page = await openPage(browser, address, { viewport: PHONE });
+    await assertSound(page);
+    await page.close();
+  }
+});
+
+for (const address of ['index.html', 'torch/index.html']) {
+  test(`filters narrow ${address} from disk, and live in its address`, async () => {
+    const page = await openPage(browser, fileUrl(site) + address);
+    await page.selectOption('select[name="platform"]', 'windows');
+    assert.deepEqual(await misplacedMarks(page), []);
+    await page.selectOption('select[name="python"]', '3.14');
+    const expected = seedBuilds((c) => c.platform === 'windows' && c.python === '3.14');
+    assert.deepEqual(await visibleBuilds(page), expected);
+    assert.deepEqual(await misplacedMarks(page), []);
+    assert.equal(await page.textContent('.filters [role="status"]'), `${expected.length} builds shown`);
+
+    await page.reload();
+    assert.deepEqual(await visibleBuilds(page), expected);
+    await page.click('.filters button');
+    assert.equal((await visibleBuilds(page)).length, combos.length);
+    assert.deepEqual(page.faults, []);
+    await page.close();
+  });
+}
+
+test('the marks are one tab stop, walked with the arrow keys', async () => {
+  const page = await openPage(browser, base);
+  assert.equal(await page.locator('[data-combo][tabindex="0"]').count(), 1);
+  await page.focus('[data-combo][tabindex="0"]');
+  assert.equal(await focused(page), '2.13.0 cu132 3.10 linux_x86_64');
+  for (const key of ['ArrowRight', 'ArrowRight', 'ArrowRight', 'ArrowDown', 'ArrowLeft']) {
+    await page.keyboard.press(key);
+  }
+  assert.equal(await focused(page), '2.13.0 cu132 3.11 windows');
+  assert.equal(await page.textContent('.mark-tip'), 'torch 2.13.0, CUDA 13.2, Python 3.11, Windows: built');
+  await Promise.all([page.waitForURL(/find\//), page.keyboard.press('Enter')]);
+  assert.match(page.url(), /torch=2\.13\.0.*platform=windows|platform=windows.*torch=2\.13\.0/);
+  await page.close();
+});
+
+test('the headings stay in view while a table scrolls', async () => {
+  const page = await openPage(browser, `${base}torch/`, { viewport: PHONE });
+  const offsets = await page.$eval('.scroll', (box) => {
+    box.scrollTo(300, 600);
+    const frame = box.getBoundingClientRect();
+    return [
+      box.scrollLeft, box.scrollTop,
+      Math.round(box.querySelector('thead').getBoundingClientRect().top - frame.top),
+      Math.round(box.querySelector('[scope="row"]').getBoundingClientRect().left - frame.left),
+    ];
+  });
+  assert.deepEqual(offsets, [300, 600, 1, 1]);
+  await page.close();
+});
+
+test('without scripts every build shows, and no dead control does', async () => {
+  const page = await openPage(browser, base, { javaScriptEnabled: false });
+  assert.equal((await visibleBuilds(page)).length, combos.length);
+  assert.equal(await page.isVisible('.filters'), false);
+  await page.close();
+});
