@@ -51,8 +51,10 @@ const char *wheel_name_parse(Arena *arena, const char *file, WheelName *name) {
         return "it does not end in .whl";
     if (strlen(file) > WHEEL_NAME_MAX)
         return "it is longer than 255 bytes";
-    char stem[WHEEL_NAME_MAX + 1] = {0};
-    memcpy(stem, file, strlen(file) - strlen(".whl"));
+    char stem[WHEEL_NAME_MAX + 1];
+    size_t len = strlen(file) - strlen(".whl");
+    memcpy(stem, file, len);
+    stem[len] = '\0';
     char *fields[MOST_FIELDS];
     size_t count = 0;
     char *rest = stem;

@@ -80,7 +80,7 @@ def test_every_form_of_a_list_gives_the_same_site(tmp_path):
     forms = {
         "plain": "\n".join(ADDRESSES) + "\n",
         "powershell": "\r\n".join(reversed(ADDRESSES)).encode("utf-16"),
-        "spreadsheet": "\ufeffMy wheels;\nURL;Note\n" + "".join(f'"{a}";ok\n;\n' for a in ADDRESSES),
+        "spreadsheet": "\ufeffWheels;\nURL;Note\n" + "".join(f'"{a}";ok\n;\n' for a in ADDRESSES),
         "page": f"<!DOCTYPE html><html><body>{links}</body></html>",
         "find-links": links + links,
         "pep691": json.dumps({"files": [{"url": address} for address in ADDRESSES],

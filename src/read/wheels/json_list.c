@@ -64,6 +64,17 @@ static void read_file(JsonList *list, const cJSON *file) {
     add(list, file, &entry);
 }
 
+static bool is_uploaded(JsonList *list, const cJSON *asset) {
+    const cJSON *state = json_get(asset, "state");
+    const char *text = cJSON_IsString(state) ? text_trim(state->valuestring) : NULL;
+    if (!text || text_equal_nocase(text, "uploaded"))
+        return true;
+    if (!text_equal_nocase(text, "open") && !text_equal_nocase(text, "starter"))
+        json_report(&list->json, DIAG_WARNING, state,
+                    "an asset is left out: its state is \"%.40s\", not \"uploaded\"", text);
+    return false;
+}
+
 /* `gh release view --json assets` calls the address "url", and the API's own "apiUrl". */
 static void read_asset(JsonList *list, const cJSON *asset) {
     const char *link_key = json_get(asset, "apiUrl") ? "url" : "browser_download_url";
@@ -74,8 +85,7 @@ static void read_asset(JsonList *list, const cJSON *asset) {
                     "an asset needs a \"name\" or a \"browser_download_url\"");
         return;
     }
-    const char *state = json_get_string(asset, "state");
-    if (state && !text_equal(state, "uploaded"))
+    if (!is_uploaded(list, asset))
         return;
     const char *digest = json_get_string(asset, "digest");
     if (digest && text_starts(digest, "sha256:")) {
@@ -151,6 +161,7 @@ static void read_page(JsonList *list, const cJSON *page) {
 
 /* `gh api --paginate` writes one page after another, and with --slurp a list of pages. */
 void json_list_read(WheelCollector *collector, WheelReply *reply) {
+    json_allow_comments(collector->input);
     JsonList list = {collector, json_open(collector->input), reply};
     while (json_more(&list.json) && !wheel_collector_done(collector)) {
         const cJSON *root = json_next(&list.json);

@@ -52,7 +52,7 @@ START_TEST(every_form_gives_the_same_wheel) {
         " \"digest\": \"sha256:" SHA "\"}]}]",
         "{\"assets\": [{\"name\": \"" NAME "\", \"apiUrl\": \"\", \"url\": \"" URL "\","
         " \"digest\": \"sha256:" SHA "\"}]}",
-        "[\"" URL "#sha256=" SHA "\"]",
+        "// by hand\n[\"" URL "#sha256=" SHA "\",]",
         "# my wheels\n\n  " URL "#sha256=" SHA "  # the best one\n",
         "Wheels\nname,address\n" NAME ",\"" URL "#sha256=" SHA "\",,\n,,\n",
         "--find-links x\ndemo @ " URL " --hash=sha256:" SHA,
@@ -134,6 +134,8 @@ START_TEST(leaves_out_what_pip_would_with_a_warning) {
         list_of("{\"files\": [{\"filename\": \"" OTHER "\", \"url\": \"" URL "\"}]}")->wheels.len,
         0);
     ck_assert_contains(test_messages(), "names another wheel");
+    list_of("{\"assets\": [{\"name\": \"" NAME "\", \"state\": \"gone\"}]}");
+    ck_assert_contains(test_messages(), "its state is \"gone\"");
 }
 END_TEST
 
