@@ -95,8 +95,10 @@ const pickerAnswer = (() => {
     }));
     const downloads = best.ways.flatMap(({ way }, addon) => (way?.url?.startsWith('./')
       ? [`The list of ${parts[PART.ADDON + addon]} gives no address: download its wheel first.`] : []));
+    const unread = [...trial.question.unread].map(([key, typed]) =>
+      `This answer does not allow for the ${key.replace('gpu', 'GPU')} “${typed}”, which is not known here.`);
     find('#doubts').replaceChildren(
-      ...[...pickerSolve.doubts(trial, best), ...downloads].map((text) => clone('line', text)));
+      ...[...unread, ...pickerSolve.doubts(trial, best), ...downloads].map((text) => clone('line', text)));
     const assumed = [PART.PYTHON, PART.PLATFORM].filter((axis) => !parts[axis]).map((axis) => names[axis]);
     find('#assumed').textContent = assumed.length
       ? `This assumes ${pickerQuestion.list(assumed)}. Choose yours to be sure.` : '';
@@ -122,7 +124,8 @@ const pickerAnswer = (() => {
         verdict.offer.ids[PART.TORCH],
         trial.question.parts[PART.PLATFORM] ? cuda : `${cuda}, ${platform}`,
         '',
-        fitsOf(trial, verdict).map(({ subject, text }) => `${subject}: ${text}`).join('; '),
+        fitsOf(trial, verdict).filter(({ subject, tone }) => tone !== 'yes' || !/^(GPU|Driver)$/.test(subject))
+          .map(({ subject, text }) => `${subject}: ${text}`).join('; '),
       ];
       const row = rows.get(cells.join()) ?? { cells, builds: [] };
       row.builds.push(verdict);
@@ -176,7 +179,8 @@ const pickerAnswer = (() => {
    * @param {PickerAnswer} answer
    * @param {PickerVerdict | undefined} best
    */
-  function showVerdict({ trial, state, problem, remedy, changes }, best) {
+  function showVerdict({ trial, state: found, problem, remedy, changes }, best) {
+    const state = found === 'yes' && trial.question.unread.size ? 'unknown' : found;
     const [torch, cuda, python, platform] = best ? namesOf(trial.data, best.offer) : [];
     const headline = best ? `${torch} with ${cuda}` : problem;
     const label = { yes: '✓ Best fit', no: '✕ No fit' }[state] ?? (best ? '? Unverified' : '? Unknown');
@@ -185,7 +189,9 @@ const pickerAnswer = (() => {
     Object.assign(find('#state'), { className: `tag ${state}`, textContent: label });
     find('#headline').textContent = headline;
     find('#jump').textContent = best && state !== 'yes' ? `${headline}, unverified` : headline;
-    find('#explanation').textContent = best ? `For ${python} on ${platform}. ${remedy}` : remedy;
+    find('#explanation').textContent = best
+      ? `For ${python} on ${platform}.${changes.length ? ' For a build that is known to fit:' : ''}`
+      : remedy;
     find('#changes').replaceChildren(...changes.map(({ verdict, text }) => {
       const item = clone('change');
       const link = leadTo(find('a', item), trial, verdict, pickerExplain.partsIn(trial, verdict.failed));

@@ -72,7 +72,8 @@ const pickerExplain = (() => {
     const ways = new Map();
     for (const verdict of ranked) {
       const parts = partsIn(trial, verdict.failed);
-      if (!parts.length || verdict.gpu >= GPU.DOUBTFUL || (sure && verdict.doubted)
+      if (!parts.length || verdict.gpu >= GPU.DOUBTFUL
+        || (sure && (verdict.doubted || verdict.failed & (PLATFORM | ADDONS)))
         || parts.some((part) => part < PART.ADDON && !changeValue(verdict, part))) continue;
       const cost = parts.reduce((sum, part) => sum + COSTS[Math.min(part, PART.ADDON)], 0);
       const distance = parts.reduce((sum, part) =>

@@ -6,7 +6,7 @@ const pickerForm = (() => {
 
   const { find, clone, brief } = pickerDom;
   const { KEYS, PART } = pickerQuestion;
-  const MOST_UNFOLDED = 14;
+  const MOST_UNFOLDED = 12;
   const PROBLEMS = new Map([
     ['gpu', 'That GPU is not known here, so it is left out. Its compute capability, such as 8.6, works too.'],
     ['driver', 'Give nvidia-smi\'s “Driver Version”, such as 570.86, not its “CUDA Version”.'],
@@ -107,17 +107,17 @@ const pickerForm = (() => {
       const input = /** @type {HTMLInputElement} */ (find(`#${key}`));
       const typed = address.get(key) ?? '';
       if (input.value.trim() !== typed) input.value = typed;
-      input.setAttribute('aria-invalid', String(question.unread.includes(key)));
-      find(`#${key}-hint`).textContent = question.unread.includes(key) ? problem : '';
+      input.setAttribute('aria-invalid', String(question.unread.has(key)));
+      find(`#${key}-hint`).textContent = question.unread.has(key) ? problem : '';
     }
     const hint = find('#gpu-hint');
     if (question.parts[PART.GPU]) {
       const { capability, family } = data.generations[question.generation];
       const names = new Set([question.parts[PART.GPU], family, `compute capability ${capability}`]);
       hint.textContent = [...names].filter(Boolean).join(' · ');
-    } else if (question.unread.includes('gpu')) {
+    } else if (question.unread.has('gpu')) {
       for (const name of pickerGpu.suggest(data, address.get('gpu') ?? '')) {
-        hint.appendChild(clone('suggestion', name)).dataset.gpu = name;
+        hint.appendChild(clone('more', name)).dataset.gpu = name;
       }
     }
   }

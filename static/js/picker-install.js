@@ -98,15 +98,17 @@ const pickerInstall = (() => {
       .join('\n');
   }
 
-  /** @param {Stack} stack */
+  /**
+   * One file cannot hold pip's two steps, so the second is then left as a comment.
+   * @param {Stack} stack
+   */
   function requirements({ index, pins, addresses, unlabelled }) {
-    const mixed = pins.length > 0 && addresses.length > 0;
-    return [
-      pins.length ? `--index-url ${index}` : '',
-      mixed && unlabelled ? '# pip may prefer PyPI\'s wheel of the same version: the pip command is safer.' : '',
-      mixed ? `--extra-index-url ${PYPI}` : '',
-      ...[...pins, ...addresses].map(({ text }) => text),
-    ].filter(Boolean).join('\n');
+    const [pinned, direct] = [pins, addresses].map((items) => items.map(({ text }) => text));
+    const head = `--index-url ${index}`;
+    if (!pins.length) return direct.join('\n');
+    if (!addresses.length) return [head, ...pinned].join('\n');
+    if (unlabelled) return [head, ...pinned, `# Afterwards: pip install${words(addresses)}`].join('\n');
+    return [head, `--extra-index-url ${PYPI}`, ...pinned, ...direct].join('\n');
   }
 
   /** @type {Record<string, (stack: Stack) => string>} */

@@ -7,7 +7,7 @@
  * @property {string[]} parts torch, CUDA, Python, platform, GPU, driver and glibc, each '' if it
  *   is not given; then the packages
  * @property {number} generation the GPU's index in the data's generations
- * @property {string[]} unread the keys whose values could not be read
+ * @property {Map<string, string>} unread by key, what was typed but could not be read
  */
 
 const pickerQuestion = (() => {
@@ -52,7 +52,7 @@ const pickerQuestion = (() => {
     return {
       parts: [...parts, ...[...new Set(addons)].slice(0, MAX_ADDONS)],
       generation: gpu?.generation ?? -1,
-      unread: KEYS.filter((_, part) => typed[part] && !parts[part]),
+      unread: new Map(KEYS.flatMap((key, part) => (typed[part] && !parts[part] ? [[key, typed[part]]] : []))),
     };
   }
 

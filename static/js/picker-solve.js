@@ -28,11 +28,12 @@
  *   driverFloor: ?string, fullDriver: ?string}} PickerNeeds
  * @typedef {{gpu: string, version?: string, url?: string, glibc?: string, doubt?: string,
  *   unlabelled?: boolean}} PickerWay
- * @typedef {{name: string, builds: number[][], ways: PickerWay[]}} PickerAddon
+ * @typedef {{name: string, runs: number[][], ways: PickerWay[]}} PickerAddon a package's own data; a
+ *   run is a number of builds, then the ways that each of them has
  * @typedef {{index: number, at: number[], ids: string[], tier: number, unlabelled: boolean,
  *   url?: string, profile: PickerData['profiles'][0], needs: PickerNeeds}} PickerOffer
  * @typedef {{data: PickerData, question: PickerQuestion, offers: PickerOffer[],
- *   wanted: boolean[][], addons: (PickerAddon | undefined)[], step: number}} PickerTrial
+ *   wanted: boolean[][], addons: PickerWay[][][], step: number}} PickerTrial
  * @typedef {{offer: PickerOffer, failed: number, doubted: number, gpu: number, driver: number,
  *   ways: {way?: PickerWay, doubted: number}[]}} PickerVerdict
  */
@@ -60,6 +61,20 @@ const pickerSolve = (() => {
   }
 
   /**
+   * For each build, the ways to get a package.
+   * @param {PickerData} data
+   * @param {PickerAddon[]} loaded
+   * @param {string} name
+   * @returns {PickerWay[][]}
+   */
+  function waysOf(data, loaded, name) {
+    const doubt = `This data says nothing of ${name} for this build, so the command leaves it out.`;
+    const { runs, ways } = loaded.find((addon) => addon.name === name)
+      ?? { runs: [[data.builds.length, 0]], ways: [{ gpu: '', doubt }] };
+    return runs.flatMap(([length, ...chosen]) => Array(length).fill(chosen.map((way) => ways[way])));
+  }
+
+  /**
    * @param {PickerData} data
    * @param {PickerAddon[]} loaded
    * @param {PickerQuestion} question
@@ -77,7 +92,7 @@ const pickerSolve = (() => {
       data, question, offers,
       wanted: data.axes.map((values, axis) =>
         values.map(({ id }) => pickerQuestion.takes(question, axis, id))),
-      addons: question.parts.slice(PART.ADDON).map((name) => loaded.find((a) => a.name === name)),
+      addons: question.parts.slice(PART.ADDON).map((name) => waysOf(data, loaded, name)),
       step: data.drivers.filter((step) => reaches(question.parts[PART.DRIVER], step)).length,
     };
   }
@@ -103,20 +118,6 @@ const pickerSolve = (() => {
   }
 
   /**
-   * @param {PickerTrial} trial
-   * @param {PickerOffer} offer
-   * @param {number} addon
-   * @returns {PickerWay[]}
-   */
-  function waysOf({ addons, question }, offer, addon) {
-    const known = addons[addon];
-    if (known) return known.builds[offer.index].map((way) => known.ways[way]);
-    const name = question.parts[PART.ADDON + addon];
-    const doubt = `This data says nothing of ${name} for this build, so the command leaves it out.`;
-    return [{ gpu: '', doubt }];
-  }
-
-  /**
    * The first way without a doubt, or else the first with one.
    * @param {PickerTrial} trial
    * @param {PickerOffer} offer
@@ -124,7 +125,7 @@ const pickerSolve = (() => {
    * @param {number} asked
    */
   function chooseWay(trial, offer, addon, asked) {
-    const fitting = waysOf(trial, offer, addon).map((way) => {
+    const fitting = trial.addons[addon][offer.index].map((way) => {
       const verdict = { way, failed: 0, doubted: 0 };
       mark(verdict, PART.ADDON, false, !!way.doubt);
       if (asked & (1 << PART.GPU)) {

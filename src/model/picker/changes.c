@@ -77,7 +77,9 @@ static size_t *axis_distances(const Trial *trial, Axis axis) {
 }
 
 static bool is_reachable(const Verdict *verdict, bool sure) {
-    if (!verdict->failed || verdict->gpu >= GPU_DOUBTFUL || (sure && verdict->doubted))
+    if (!verdict->failed || verdict->gpu >= GPU_DOUBTFUL)
+        return false;
+    if (sure && (verdict->doubted || (verdict->failed & (PART_BIT(AXIS_PLATFORM) | ADDON_PARTS))))
         return false;
     for (unsigned part = PART_DRIVER; part <= PART_GLIBC; part++)
         if ((verdict->failed & PART_BIT(part)) && !change_value(verdict, part))

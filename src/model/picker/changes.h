@@ -11,7 +11,8 @@ typedef struct {
 
 typedef VEC(Change) Changes;
 
-/* Cheapest first. The GPU is never changed. With `sure`, only changes to a build without doubts. */
+/* Cheapest first. The GPU is never changed. `sure` is for a question that has unverified builds:
+ * it is worth a change only to be rid of all doubt, on the same platform with the same packages. */
 Changes changes_find(const Trial *trial, Verdicts ranked, bool sure);
 
 /* What a failed part must become for the verdict's build; NULL for a package, which is left out. */

@@ -3,9 +3,6 @@
 #include "base/buf.h"
 #include "base/text.h"
 
-#define ADDON_PARTS (~(PART_BIT(PART_ADDON) - 1))
-#define MACHINE_PARTS (~AXIS_PARTS & ~ADDON_PARTS)
-
 /* The names of those parts, as a list after `lead`; "" for none. */
 static const char *named(const Trial *trial, const char *lead, PartSet parts) {
     Arena *arena = trial->arena;
@@ -51,7 +48,9 @@ const char *explain_silence(const Trial *trial) {
 }
 
 const char *explain_unverified(const Trial *trial, const Verdict *best) {
-    return arena_printf(trial->arena, "No build is known to work with%s, %s.", named(trial, " ", best->doubted | MACHINE_PARTS), best->gpu == GPU_DOUBTFUL ? "and none is likely to" : "but some may");
+    return arena_printf(trial->arena, "No build is known to work with%s, %s.",
+                        named(trial, " ", best->doubted | MACHINE_PARTS),
+                        best->gpu == GPU_DOUBTFUL ? "and none is likely to" : "but some may");
 }
 
 /* Whether the trouble is a missing torch wheel, and each change simply leads to one. */

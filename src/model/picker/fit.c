@@ -37,6 +37,7 @@ Needs fit_needs(const Facts *facts, Subject build) {
     const Fact *architectures = facts_find(facts, FACT_ARCHITECTURES, build);
     return (Needs){
         .uses_cuda = true,
+        .on_arm = text_equal(build.platform, "linux_aarch64"),
         .architectures = architectures,
         .similar = architectures ? NULL : similar_architectures(facts, build),
         .driver_floor = facts_find(facts, FACT_DRIVER_FLOORS, build),
@@ -70,12 +71,11 @@ static GpuFit fit_architectures(const Fact *fact, Capability gpu, bool embedded)
 }
 
 GpuFit fit_gpu(const Needs *needs, Capability capability, bool embedded) {
-    if (!needs->uses_cuda)
+    if (!needs->uses_cuda || (embedded && !needs->on_arm))
         return GPU_NO;
     if (needs->architectures)
         return fit_architectures(needs->architectures, capability, embedded);
-    if (needs->similar &&
-        fit_architectures(needs->similar, capability, embedded) == GPU_NO)
+    if (needs->similar && fit_architectures(needs->similar, capability, embedded) == GPU_NO)
         return GPU_DOUBTFUL;
     return GPU_UNKNOWN;
 }

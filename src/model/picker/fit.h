@@ -24,15 +24,17 @@ typedef enum {
 /* The facts about one build. Each is NULL where they are silent. */
 typedef struct {
     bool uses_cuda;
+    bool on_arm;
     const Fact *architectures;
-    const Fact *similar; /* another build's architectures: only ever a reason for doubt, never for a yes or a no */
+    const Fact *similar; /* another build's architectures: only ever a reason for doubt, never for a
+                            yes or a no */
     const Fact *driver_floor;
     const Fact *driver;
 } Needs;
 
 Needs fit_needs(const Facts *facts, Subject build);
 
-/* `embedded` is capability_is_embedded's answer. */
+/* `embedded` is capability_is_embedded's answer. Such a GPU is part of an ARM board. */
 GpuFit fit_gpu(const Needs *needs, Capability capability, bool embedded);
 /* PTX is compiled by the driver, which minor-version compatibility does not cover. */
 DriverFit fit_driver(const Needs *needs, const char *driver, bool through_ptx);

@@ -22,6 +22,8 @@ typedef uint32_t PartSet;
 
 #define PART_BIT(part) ((PartSet)1 << (part))
 #define AXIS_PARTS (PART_BIT(AXIS_COUNT) - 1)
+#define ADDON_PARTS (~(PART_BIT(PART_ADDON) - 1))
+#define MACHINE_PARTS (~AXIS_PARTS & ~ADDON_PARTS)
 
 typedef struct {
     /* Canonical values or NULL: a range's text, a channel, a Python, a platform, a GPU's name, a

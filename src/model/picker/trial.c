@@ -143,7 +143,7 @@ Verdicts trial_rank(const Trial *trial) {
         for (size_t addon = 0; addon < trial->question->addon_count; addon++) {
             const AddonWay *way = trial_way(trial, &trial->offers.items[i], addon);
             if (way && way->doubt)
- ranked[i].guesses += way->requirement.version ? 1 : 2;
+                ranked[i].guesses += way->requirement.version ? 1 : 2;
         }
     }
     sort_items(ranked, count, sizeof *ranked, compare_ranked);

@@ -26,26 +26,57 @@ static int64_t pool_way(Pool *ways, Arena *scratch, const PickerPlan *plan, cons
     return pool_end(ways);
 }
 
+/* Neighbouring builds that have the same ways. */
+typedef struct {
+    int64_t length;
+    VEC(int64_t) ways;
+} Run;
+
+typedef VEC(Run) Runs;
+
+static bool same_ways(const Run *a, const Run *b) {
+    for (size_t i = 0; i < MIN(a->ways.len, b->ways.len); i++)
+        if (a->ways.items[i] != b->ways.items[i])
+            return false;
+    return a->ways.len == b->ways.len;
+}
+
+static Runs find_runs(Render *render, const PickerPlan *plan, const char *package, Pool *ways) {
+    Arena scratch = {0};
+    Runs runs = {0};
+    for (size_t i = 0; i < plan->offers.len; i++) {
+        AddonWays found = addon_ways(&scratch, render->site, package, plan->offers.items[i].build);
+        Run run = {1};
+        for (size_t way = 0; way < found.len; way++)
+            VEC_PUSH(render->arena, &run.ways, pool_way(ways, &scratch, plan, &found.items[way]));
+        if (runs.len && same_ways(&run, &runs.items[runs.len - 1]))
+            runs.items[runs.len - 1].length++;
+        else
+            VEC_PUSH(render->arena, &runs, run);
+        arena_reset(&scratch);
+    }
+    arena_free(&scratch);
+    return runs;
+}
+
 void render_addon_data(Render *render, const PickerPlan *plan, const char *package) {
     Pool ways = {render->arena};
-    Arena scratch = {0};
+    Runs runs = find_runs(render, plan, package, &ways);
     JsonWriter json = {.out = render->buf};
     buf_puts(render->buf, "(window.pickerAddons ||= []).push(");
     jw_object(&json, NULL);
     jw_string(&json, "name", package);
-    jw_array(&json, "builds");
-    for (size_t i = 0; i < plan->offers.len; i++) {
-        AddonWays found = addon_ways(&scratch, render->site, package, plan->offers.items[i].build);
+    jw_array(&json, "runs");
+    for (size_t i = 0; i < runs.len; i++) {
         jw_array(&json, NULL);
-        for (size_t way = 0; way < found.len; way++)
-            jw_int(&json, NULL, pool_way(&ways, &scratch, plan, &found.items[way]));
+        jw_int(&json, NULL, runs.items[i].length);
+        for (size_t way = 0; way < runs.items[i].ways.len; way++)
+            jw_int(&json, NULL, runs.items[i].ways.items[way]);
         jw_end(&json);
-        arena_reset(&scratch);
     }
     jw_end(&json);
     pool_finish(&ways, &json, "ways");
     jw_end(&json);
     buf_puts(render->buf, ");\n");
-    arena_free(&scratch);
     render_file(render, arena_printf(render->arena, "js/data/picker/%s.js", package));
 }

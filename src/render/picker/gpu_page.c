@@ -4,7 +4,8 @@
 #include "render/picker/pages.h"
 
 enum {
-    EXAMPLE_MODELS = 3
+    EXAMPLE_MODELS = 3,
+    SHORT_NAME = sizeof "RTX 5090" - 1,
 };
 
 typedef struct {
@@ -48,14 +49,20 @@ static void show_span(View *cell, Span span) {
         view_text(cell, "CUDA", span.newest->build->combo.channel);
 }
 
-/* A few models from across the generation's range. */
-static const char *example_models(Arena *arena, Strings models) {
+/* A few models from across the generation's range. Those with short names are the best known. */
+static const char *example_models(Arena *arena, Strings all) {
+    Strings models = {0};
+    for (size_t i = 0; i < all.len; i++)
+        if (strlen(all.items[i]) <= SHORT_NAME)
+            VEC_PUSH(arena, &models, all.items[i]);
+    if (models.len < EXAMPLE_MODELS)
+        models = all;
     Buf text = {0};
     size_t count = MIN(models.len, EXAMPLE_MODELS);
     for (size_t i = 0; i < count; i++)
         buf_printf(&text, "%s%s", i ? ", " : "",
                    models.items[(2 * i + 1) * models.len / (2 * count)]);
-    buf_puts(&text, count < models.len ? "…" : "");
+    buf_puts(&text, count < all.len ? "…" : "");
     return buf_finish(&text, arena);
 }
 
@@ -68,6 +75,8 @@ static void add_generation_row(GpuPage *page, View *platform, const Generation *
                                OfferList all, Columns columns) {
     Arena *arena = page->arena;
     bool embedded = capability_is_embedded(page->site->facts, generation->capability);
+    if (embedded && !all.items[0]->needs.on_arm)
+        return;
     View *row = view_row(platform, "ROWS");
     show_generation(row, arena, generation);
     view_text(row, "EXAMPLES", example_models(arena, generation->models));
