@@ -19,7 +19,8 @@ const pickerExplain = (() => {
   const AXES = TORCH | CUDA | PYTHON | PLATFORM;
   const ADDONS = -1 << PART.ADDON;
   const MACHINE = ~AXES & ~ADDONS;
-  const COSTS = [3, 2, 4, 200, 0, 11, 12, 10];
+  const COSTS = [3, 2, 4, 200, 0, 21, 22, 20];
+  const DOUBT_COST = 8;
   const MAX_CHANGES = 4;
   const OTHER_KIND = 100000;
 
@@ -75,7 +76,8 @@ const pickerExplain = (() => {
       if (!parts.length || verdict.gpu >= GPU.DOUBTFUL
         || (sure && (verdict.doubted || verdict.failed & (PLATFORM | ADDONS)))
         || parts.some((part) => part < PART.ADDON && !changeValue(verdict, part))) continue;
-      const cost = parts.reduce((sum, part) => sum + COSTS[Math.min(part, PART.ADDON)], 0);
+      const cost = parts.reduce((sum, part) => sum + COSTS[Math.min(part, PART.ADDON)],
+        verdict.doubted ? DOUBT_COST : 0);
       const distance = parts.reduce((sum, part) =>
         sum + (distances.at(part)?.[verdict.offer.at[part]] ?? 0), 0);
       const earlier = ways.get(verdict.failed);
@@ -98,6 +100,7 @@ const pickerExplain = (() => {
     for (const { verdict } of bestWays(trial, ranked, sure)) {
       const needless = changes.some(({ verdict: found }) =>
         (!(found.failed & ~verdict.failed) && (!found.doubted || verdict.doubted))
+        || (verdict.doubted && !found.doubted && !(found.failed & ~AXES))
         || verdict.failed & ~found.failed & PLATFORM);
       if (needless) continue;
       const names = partsIn(trial, verdict.failed).map((part) => part >= PART.ADDON

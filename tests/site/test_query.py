@@ -112,7 +112,9 @@ def test_a_wheel_s_own_glibc_floor_counts(stack):
 
     assert versions("2.35", "2.8") == ["2.8.3"]
     assert versions("2.31", "2.8") == ["2.7.4"]
-    assert versions("2.31", "2.9").startswith("flash-attn has no Linux x86-64 wheel for torch 2.9")
+    assert versions("2.31", "2.9") == (
+        "flash-attn has no wheel for torch 2.9, CUDA 12.8 and Python 3.12 that runs on glibc 2.31. "
+        "Try torch 2.8.0; or leaving out flash-attn.")
 
 
 def test_a_package_s_gpu_floor_counts_and_without_one_the_fit_is_unverified(stack):

@@ -5,13 +5,14 @@
 
 enum {
     MAX_CHANGES = 4,
+    DOUBT_COST = 8, /* more than any two axes but the platform */
     OTHER_KIND = 100000, /* farther than any two values of one kind */
 };
 
 /* How unwelcome a change of each part is. */
 static const unsigned COSTS[] = {
-    [AXIS_CHANNEL] = 2, [AXIS_TORCH] = 3,  [AXIS_PYTHON] = 4,     [PART_ADDON] = 10,
-    [PART_DRIVER] = 11, [PART_GLIBC] = 12, [AXIS_PLATFORM] = 200,
+    [AXIS_CHANNEL] = 2, [AXIS_TORCH] = 3,  [AXIS_PYTHON] = 4,     [PART_ADDON] = 20,
+    [PART_DRIVER] = 21, [PART_GLIBC] = 22, [AXIS_PLATFORM] = 200,
 };
 
 typedef struct {
@@ -95,7 +96,7 @@ static bool is_better(const Way *way, const Way *earlier) {
 }
 
 static Way way_of(const Verdict *verdict, size_t *const distances[AXIS_COUNT]) {
-    Way way = {*verdict};
+    Way way = {*verdict, .cost = verdict->doubted ? DOUBT_COST : 0};
     for (unsigned part = 0; part < PART_COUNT; part++) {
         if (!(verdict->failed & PART_BIT(part)))
             continue;
@@ -136,11 +137,14 @@ static int compare_ways(const void *left, const void *right) {
                               : COMPARE(a->verdict.failed, b->verdict.failed);
 }
 
-/* Whether a change already found makes this one needless. One in doubt does not. */
+/* Whether a change already found makes this one needless: by being a part of it, by keeping the
+ * platform, or by being certain of the whole stack. */
 static bool is_needless(const Changes *changes, const Verdict *verdict) {
     for (size_t i = 0; i < changes->len; i++) {
         const Verdict *found = &changes->items[i].verdict;
         if (!(found->failed & ~verdict->failed) && (!found->doubted || verdict->doubted))
+            return true;
+        if (verdict->doubted && !found->doubted && !(found->failed & ~AXIS_PARTS))
             return true;
         if (verdict->failed & ~found->failed & PART_BIT(AXIS_PLATFORM))
             return true;
