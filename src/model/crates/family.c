@@ -9,7 +9,8 @@
 enum {
     STEPS_EXAMINED = 8,
     MOVES_NEEDED = 2,           /* between crates whose names start with the same word */
-    MOVES_NEEDED_UNRELATED = 4, /* between others, and each must pin or repeat the version */
+    MOVES_NEEDED_UNRELATED = 4, /* between others, and each must repeat the version */
+    MOST_BEHIND = 3,            /* releases that such a dependency may have gone on without it */
 };
 
 static bool same_first_word(const char *a, const char *b) {
@@ -22,10 +23,17 @@ static bool repeats_version(const Release *release, const char *req) {
     return requirement_base(req, &base) && semver_compare(&base, &release->semver) == 0;
 }
 
-bool moves_in_lockstep(const Crate *crate, const Dependency *dependency) {
-    if (dependency->kind == DEP_DEV)
+/* Two version numbers can run side by side for a while by chance, but not up to the present. */
+static bool keeps_up(const Crate *crate, const Crate *target) {
+    return target->release_count <= MOST_BEHIND ||
+           release_compare(&target->releases[target->release_count - 1 - MOST_BEHIND],
+                           &crate->releases[crate->release_count - 1]) <= 0;
+}
+
+bool moves_in_lockstep(const Crate *crate, const Dependency *dependency, const Crate *target) {
+    bool related = same_first_word(crate->slug, target->slug);
+    if (dependency->kind == DEP_DEV || (!related && !keeps_up(crate, target)))
         return false;
-    bool related = same_first_word(crate->name, dependency_package(dependency));
     unsigned steps = 0;
     unsigned moves = 0;
     for (const Release *release = crate->latest;
@@ -47,12 +55,17 @@ static uint32_t find_root(uint32_t *parents, uint32_t at) {
     return at;
 }
 
-/* The shortest name is most often the crate that people depend on: burn, not burn-core. */
+static size_t word_count(const char *name) {
+    size_t count = 1;
+    for (; *name; name++)
+        count += *name == '-' || *name == '_';
+    return count;
+}
+
+/* The plainest name is most often the crate that people depend on: burn, not burn-core. */
 static bool leads_better(const Crate *a, const Crate *b) {
-    bool a_plain = !strpbrk(a->slug, "-_");
-    bool b_plain = !strpbrk(b->slug, "-_");
-    if (a_plain != b_plain)
-        return a_plain;
+    if (word_count(a->slug) != word_count(b->slug))
+        return word_count(a->slug) < word_count(b->slug);
     if (a->release_count != b->release_count)
         return a->release_count > b->release_count;
     return strlen(a->slug) < strlen(b->slug);

@@ -22,8 +22,8 @@ typedef struct {
     size_t len;
 } CrateLinks;
 
-/* Whether this dependency of the crate's latest release was raised with nearly every release. */
-bool moves_in_lockstep(const Crate *crate, const Dependency *dependency);
+/* Whether the latest release's dependency on `target` was raised with nearly every release. */
+bool moves_in_lockstep(const Crate *crate, const Dependency *dependency, const Crate *target);
 /* Sets the family of each crate that a lockstep link joins to another. */
 void families_form(Registry *registry, Arena *arena, Arena *scratch, CrateLinks links);
 

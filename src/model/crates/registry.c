@@ -102,7 +102,7 @@ static void link_crates(void *context, size_t task, size_t worker) {
             CrateLink link = {.from = (uint32_t)i, .to = (uint32_t)i, .dependency = (uint32_t)j};
             if (target && target != crate) {
                 link.to = (uint32_t)(target - registry->crates);
-                link.lockstep = moves_in_lockstep(crate, dependency);
+                link.lockstep = moves_in_lockstep(crate, dependency, target);
             }
             linking->links[linking->starts[i] + j] = link;
         }

@@ -14,7 +14,7 @@ enum {
     ROW_HEIGHT = 16,
     LANE_PADDING = 5,
     AXIS_HEIGHT = 22,
-    MOST_ROWS = 6,
+    MOST_ROWS = 10,     /* in a lane; half as many if there are more lanes than this */
     LONGEST_LABEL = 24, /* bytes */
     MARK_MARKUP = 125,
     LANE_MARKUP = 110,
@@ -60,14 +60,14 @@ typedef struct {
 
 /* Gives each mark, with its label to the right, the first row where both are clear of their
  * neighbours. Returns the number of rows, or 0 if the lane is too crowded for that. */
-static int stagger(const Lane *lane, Spot *spots) {
+static int stagger(const Lane *lane, int most_rows, Spot *spots) {
     int ends[MOST_ROWS];
     int rows = 0;
     for (size_t i = 0; i < lane->marks.len; i++) {
         int row = 0;
         while (row < rows && ends[row] + GAP > spots[i].x - MARK_RADIUS)
             row++;
-        if (row == MOST_ROWS)
+        if (row == most_rows)
             return 0;
         rows = MAX(rows, row + 1);
         ends[row] = spots[i].x + LABEL_OFFSET + label_width(lane->marks.items[i].release->version);
@@ -126,11 +126,11 @@ static int compare_marks(const void *left, const void *right) {
 }
 
 /* Returns the lane's height. */
-static int add_lane(Arena *arena, const Lane *lane, Axis axis, int top, View *view) {
+static int add_lane(Arena *arena, const Lane *lane, Axis axis, int top, int most_rows, View *view) {
     Spot *spots = ARENA_ARRAY(arena, Spot, lane->marks.len);
     for (size_t i = 0; i < lane->marks.len; i++)
         spots[i].x = axis_x(axis, lane->marks.items[i].position);
-    int rows = stagger(lane, spots);
+    int rows = stagger(lane, most_rows, spots);
     bool crowded = rows == 0;
     int height = (crowded ? thin_out(lane, spots) : rows) * ROW_HEIGHT + 2 * LANE_PADDING;
     view_text(view, "LANE", shortened(arena, lane->label));
@@ -143,12 +143,13 @@ static int add_lane(Arena *arena, const Lane *lane, Axis axis, int top, View *vi
 
 void timeline_show(Arena *arena, Timeline *timeline, View *view) {
     Axis axis = make_axis(timeline);
+    int most_rows = timeline->lanes.len > MOST_ROWS ? MOST_ROWS / 2 : MOST_ROWS;
     int top = timeline->dated ? AXIS_HEIGHT : 0;
     for (size_t i = 0; i < timeline->lanes.len; i++) {
         Lane *lane = &timeline->lanes.items[i];
         if (timeline->dated)
             VEC_SORT(&lane->marks, compare_marks);
-        top += add_lane(arena, lane, axis, top, view_row(view, "LANES"));
+        top += add_lane(arena, lane, axis, top, most_rows, view_row(view, "LANES"));
     }
     if (timeline->dated)
         axis_add_ticks(arena, axis, view);
