@@ -9,7 +9,7 @@ import threading
 
 import pytest
 
-from support import PROGRAM, SEEDS, environment, run
+from support import PROGRAM, SEEDS, build, environment, run
 from upstream import (TORCH, VISION, answer, crate, dependency, document, page, releases,
                       wheel_names)
 
@@ -93,6 +93,16 @@ def test_a_source_added_later_has_its_own_baseline(server, fetched):
     assert len(server.asked("/index/in/fl/inflector")) == 1
     assert fetched.versions("inflector") == releases(2)
     assert fetched.history() == []
+
+
+def test_crates_named_like_files_that_are_passed_over_reach_the_site(server, folder, tmp_path):
+    names = ["license", "readme", "config", "index"]
+    for name in names:
+        server.put_crate(name, releases(1))
+    folder.configure(crates_index=f"{server.url}/index/", crates=names)
+    folder.fetch(1)
+    site = build(folder.path, tmp_path / "site", "--strict")
+    assert [name for name in names if (site / "crates" / name / "index.html").exists()] == names
 
 
 def test_a_source_that_is_dropped_keeps_its_file(server, fetched):
