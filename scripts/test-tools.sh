@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # The tools that tests and benchmarks need beyond a build. Sourced after packages.sh.
 
-# shellcheck disable=SC2034
+# shellcheck disable=SC2034,SC2016
 TEST_NEEDS=(
     'check pkg-config --exists check'
     'git command -v git'

@@ -3,7 +3,7 @@ sources = run_command('find', '.', '(', '-name', '*.c', '-o', '-name', '*.cc', '
 
 includes = include_directories('.')
 core = declare_dependency(
-  link_whole: static_library('compatdash', sources, builtin_files,
+  link_with: static_library('compatdash', sources, builtin_files,
     include_directories: includes, dependencies: libraries),
   include_directories: includes,
   dependencies: libraries)

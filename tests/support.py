@@ -71,7 +71,7 @@ class Html(HTMLParser):
 
 
 def full_data(folder):
-    """A data folder that gives every kind of page: the seeds, the shipped pages and made-up rest."""
+    """A data folder that gives every kind of page: seeds, shipped pages and made-up extras."""
     for part in [SEEDS, ROOT / "tests" / "data" / "extras"]:
         shutil.copytree(part, folder, dirs_exist_ok=True)
     shutil.copytree(ROOT / "data" / "pages", folder / "pages", dirs_exist_ok=True)

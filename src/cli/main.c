@@ -4,11 +4,6 @@
 
 #include "base/text.h"
 #include "cli/commands.h"
-#pragma weak query_command
-#pragma weak diff_command
-#pragma weak fetch_command
-#pragma weak serve_command
-#pragma weak init_command
 
 static const Command *const commands[] = {
     &build_command, &check_command, &query_command, &diff_command,
@@ -20,12 +15,9 @@ static void print_usage(FILE *stream) {
           "Usage: compatdash COMMAND [options]\n\nCommands:\n",
           stream);
     for (size_t i = 0; i < COUNT_OF(commands); i++)
-        if (commands[i]) /* WEAK */
-            fprintf(stream, "  %-8s%s\n", commands[i]->name, commands[i]->summary);
+        fprintf(stream, "  %-8s%s\n", commands[i]->name, commands[i]->summary);
     fputs("\nExamples:\n", stream);
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
-        if (!commands[i])
-            continue; /* WEAK */
         const char *examples = commands[i]->examples;
         fprintf(stream, "%.*s\n", (int)strcspn(examples, "\n"), examples);
     }
@@ -38,9 +30,6 @@ static void print_usage(FILE *stream) {
 static const Command *find_command(const char *name, Diag *diag) {
     const char *names[COUNT_OF(commands)];
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
-        names[i] = ""; /* WEAK */
-        if (!commands[i])
-            continue; /* WEAK */
         if (text_equal(commands[i]->name, name))
             return commands[i];
         names[i] = commands[i]->name;

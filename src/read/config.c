@@ -20,7 +20,7 @@ static const cJSON *member(const cJSON *object, const char *key) {
 static const char *read_text(Json *json, const cJSON *node, const char *what) {
     if (node && !cJSON_IsString(node))
         json_report(json, DIAG_ERROR, node, "%s must be a string, not %s", what, json_kind(node));
-    const char *text = cJSON_IsString(node) ? text_trim(node->valuestring) : "";
+    const char *text = node && cJSON_IsString(node) ? text_trim(node->valuestring) : "";
     return *text ? arena_strdup(json->input->arena, text) : NULL;
 }
 

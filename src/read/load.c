@@ -9,13 +9,6 @@
 #include "base/walk.h"
 #include "read/json.h"
 #include "read/readers.h"
-#pragma weak facts_reader
-#pragma weak wheels_reader
-#pragma weak matrix_reader
-#pragma weak companions_reader
-#pragma weak crates_reader
-#pragma weak history_reader
-#pragma weak freshness_reader
 
 /* Those known by name come first, and those with the loosest test last. */
 static const Reader *const recognition_order[] = {
@@ -88,7 +81,7 @@ const Reader *reader_for(Input *input) {
                  (text_starts_nocase(path_name(input->name), "readme") ||
                   !text_starts(input->name, "pages/"));
     for (size_t i = 0; i < COUNT_OF(recognition_order) && !empty && !prose; i++) {
-        if (!recognition_order[i] || !recognition_order[i]->recognise(input))
+        if (!recognition_order[i]->recognise(input))
             continue;
         if (input->repaired_line)
             input_report(input, DIAG_WARNING, input->repaired_line, 0,
@@ -140,8 +133,6 @@ static void list_files(Load *load, Strings names, Arena *arena) {
 static void merge(Site *site, const Load *load, size_t jobs, Arena *arena) {
     void **items = ARENA_ARRAY(arena, void *, load->files.len);
     for (size_t i = 0; i < COUNT_OF(merge_order); i++) {
-        if (!merge_order[i])
-            continue;
         Parts parts = {.items = items, .jobs = jobs};
         for (size_t j = 0; j < load->files.len; j++)
             if (load->files.items[j].reader == merge_order[i] && load->files.items[j].part)

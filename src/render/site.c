@@ -3,11 +3,6 @@
 #include "render/kinds.h"
 #include "render/shared.h"
 #include "render/site/files.h"
-#pragma weak matrix_kinds
-#pragma weak picker_kinds
-#pragma weak wheels_kinds
-#pragma weak crates_kinds
-#pragma weak changes_kinds
 
 /* The crates' many small tasks come last, so that they even out the threads' loads. */
 static const PageKind *const *const areas[] = {site_kinds,   changes_kinds, picker_kinds,
@@ -68,7 +63,7 @@ void render_site(const Site *site, Templates *templates, const char *statics, Ou
     Run run = {site, diag, {templates, output, navigation_of(site, &arena)}};
     run.shared.workers = ARENA_ARRAY(&arena, RenderWorker, jobs);
     for (size_t i = 0; i < COUNT_OF(areas); i++)
-        for (const PageKind *const *kind = areas[i]; kind && *kind; kind++)
+        for (const PageKind *const *kind = areas[i]; *kind; kind++)
             VEC_PUSH(&arena, &run.kinds, (Planned){.kind = *kind});
     parallel_for(jobs, run.kinds.len, plan_kind, &run);
     size_t task_count = 0;

@@ -6,6 +6,7 @@
 #include "fuzz.h"
 #include "model/matrix/axis.h"
 #include "model/picker/question.h"
+#include "net/address.h"
 #include "output/manifest.h"
 #include "read/load.h"
 #include "render/template/engine.h"
@@ -84,6 +85,8 @@ static void try_typed(Arena *arena, const char *text) {
     }
     MUST_HOLD(text_equal(url_decode(arena, url_encode(arena, text)), text));
     url_decode(arena, text);
+    address_next_page(arena, text);
+    address_first_page(arena, text);
     Time time = 0;
     Time again = 0;
     if (time_parse(text, &time))

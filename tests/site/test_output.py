@@ -106,7 +106,8 @@ def test_a_file_may_become_a_folder_and_back(data, site):
     for number, name in enumerate(["x", "x/y/z", "x"]):
         static = write_files(data.parent / f"static{number}", {name: "text"})
         build(data, site, "--static", static)
-        assert snapshot(site) == snapshot(build(data, data.parent / f"{number}", "--static", static))
+        clean = build(data, data.parent / f"clean{number}", "--static", static)
+        assert snapshot(site) == snapshot(clean)
 
 
 def test_a_write_that_fails_changes_nothing(data, site):

@@ -17,8 +17,8 @@ def assert_same_on_any_threads(data, tmp_path):
 def test_every_kind_of_page(tmp_path):
     def release(number, minor):
         deps = [{"name": f"c-{number // 2}", "req": f"^0.{minor}"}]
-        return json.dumps({"name": f"c-{number}", "vers": f"0.{minor}.0", "deps": deps, "cksum": "0",
-                           "pubtime": f"2026-0{minor}-01T00:00:00Z"}) + "\n"
+        return json.dumps({"name": f"c-{number}", "vers": f"0.{minor}.0", "deps": deps,
+                           "cksum": "0", "pubtime": f"2026-0{minor}-01T00:00:00Z"}) + "\n"
 
     data = full_data(tmp_path / "data")
     write_files(data, {f"more/{n % 7}/{n}": release(n, 1) + release(n, 2) for n in range(300)})
