@@ -61,7 +61,7 @@ def test_the_written_csv_reads_back(clean, tmp_path):
 
 def test_the_order_of_files_does_not_matter(tmp_path):
     halves = [json.dumps(SEED["combos"][:300]), table(",", ROWS[200:])]
-    sites = [build(write_files(tmp_path / names, dict(zip(names, halves))), tmp_path / f"{names}-out")
-             for names in ("ab", "ba")]
+    folders = [write_files(tmp_path / names, dict(zip(names, halves))) for names in ("ab", "ba")]
+    sites = [build(folder, folder.with_suffix(".site")) for folder in folders]
     assert snapshot(sites[0]) == snapshot(sites[1])
     assert combos(api(sites[0])["combos"]) == combos(SEED["combos"])

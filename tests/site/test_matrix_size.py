@@ -43,7 +43,8 @@ def test_a_sparse_matrix_is_not_multiplied_out(shape, tmp_path):
 
 
 def test_the_longest_values_and_addresses_keep_pages_small(tmp_path):
-    entries = [{"torch": ".".join([str(10**18 + i // 100)] * 4), "cuda": f"rocm10000.{i % 10}.99999",
+    entries = [{"torch": ".".join([str(10**18 + i // 100)] * 4),
+                "cuda": f"rocm10000.{i % 10}.99999",
                 "python": f"3.{10000 + i // 10 % 10}t", "platform": "musllinux_" + "x" * 24,
                 "url": f"https://example.org/{i}?" + "&" * 1900} for i in range(600)]
     assert_every_side_is_whole(site_of(tmp_path, json.dumps(entries)), combos(entries))

@@ -91,9 +91,10 @@ const char *spelling_ambiguity(Arena *arena, Axis axis, const char *text) {
     return NULL;
 }
 
+/* torch has no 32-bit x86 wheels, so "linux_x86" is more likely a line that was cut short. */
 static bool is_familiar_processor(const char *processor) {
-    static const char *const familiar[] = {"x86_64", "aarch64", "arm64",   "x86",   "i686",
-                                           "s390x",  "ppc64le", "riscv64", "armv7l"};
+    static const char *const familiar[] = {"x86_64",  "aarch64", "arm64", "s390x",
+                                           "ppc64le", "riscv64", "armv7l"};
     for (size_t i = 0; i < COUNT_OF(familiar); i++)
         if (text_equal(processor, familiar[i]))
             return true;

@@ -109,6 +109,16 @@ static size_t used_width(const Csv *csv) {
     return width;
 }
 
+/* A comment, or the sum under a table. The row must not be empty. A spreadsheet's own errors, such
+ * as #REF!, are neither: they stand where a value was. */
+static bool is_remark(const Csv *csv) {
+    const CsvField *first = csv->fields.items;
+    while (!first->text[0])
+        first++;
+    return text_equal(first->text, "#") || text_starts(first->text, "# ") ||
+           text_equal_nocase(first->text, "total");
+}
+
 static void read_row(Collector *collector, const Csv *csv, const size_t columns[FIELD_COUNT]) {
     Record record = {.origin = csv->fields.items};
     for (size_t field = 0; field < FIELD_COUNT; field++) {
@@ -127,7 +137,7 @@ static void read_rows(Collector *collector, Csv *csv) {
     size_t headings = csv->fields.len;
     while (!collector_done(collector) && csv_next_row(csv)) {
         size_t width = used_width(csv);
-        if (width == 0 || csv->fields.items[0].text[0] == '#' || is_heading_row(csv))
+        if (width == 0 || is_remark(csv) || is_heading_row(csv))
             continue;
         if (width > headings)
             collector_report(collector, DIAG_ERROR, &csv->fields.items[headings],
