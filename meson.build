@@ -9,7 +9,7 @@ add_project_arguments('-D_GNU_SOURCE', '-DCOMPATDASH_VERSION="@0@"'.format(meson
   language: ['c', 'cpp'])
 add_project_arguments(
   cc.get_supported_arguments('-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wvla',
-    '-Wformat=2', '-Wwrite-strings', '-Wno-format-nonliteral', '-Wno-missing-field-initializers'),
+    '-fno-plt', '-Wformat=2', '-Wwrite-strings', '-Wno-format-nonliteral', '-Wno-missing-field-initializers'),
   language: 'c')
 
 if get_option('fuzz')

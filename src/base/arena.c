@@ -8,14 +8,7 @@
 
 #include "base/status.h"
 
-/* Under AddressSanitizer every allocation gets a poisoned gap behind it, so that overruns
- * inside a block are caught like overruns of malloc. */
-#if defined(__has_feature)
-#if __has_feature(address_sanitizer)
-#define ARENA_SANITIZED
-#endif
-#endif
-#if defined(ARENA_SANITIZED) || defined(__SANITIZE_ADDRESS__)
+#ifdef ARENA_SANITIZED
 #include <sanitizer/asan_interface.h>
 enum {
     GAP = 8
@@ -74,7 +67,7 @@ static char *take_from_new_block(Arena *arena, size_t size) {
     return arena->blocks->bytes;
 }
 
-void *arena_raw(Arena *arena, size_t size) {
+void *arena_take(Arena *arena, size_t size) {
     if (size > SIZE_MAX / 2)
         out_of_memory();
     size_t padded = (size + GAP + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);

@@ -16,10 +16,34 @@ typedef struct {
     char *end;
 } Arena;
 
+/* Under AddressSanitizer every allocation gets a poisoned gap behind it, so that overruns
+ * inside a block are caught like overruns of malloc. */
+#if defined(__SANITIZE_ADDRESS__)
+#define ARENA_SANITIZED
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define ARENA_SANITIZED
+#endif
+#endif
+
+/* arena_raw's slow path. */
+void *arena_take(Arena *arena, size_t size);
+
+/* Memory that is not zeroed, for what is filled at once. */
+static inline void *arena_raw(Arena *arena, size_t size) {
+#ifndef ARENA_SANITIZED
+    char *memory = arena->next;
+    /* What is left of a block is a multiple of 8, so the rounded size fits too. */
+    if (memory && size <= (size_t)(arena->end - memory)) {
+        arena->next += (size + 7) & ~(size_t)7;
+        return memory;
+    }
+#endif
+    return arena_take(arena, size);
+}
+
 /* Zeroed memory, aligned for pointers, 64-bit integers and doubles. */
 void *arena_alloc(Arena *arena, size_t size);
-/* The same without zeroing, for memory that is filled at once. */
-void *arena_raw(Arena *arena, size_t size);
 void *arena_array(Arena *arena, size_t count, size_t size);
 void *arena_copy(Arena *arena, const void *bytes, size_t size);
 char *arena_strdup(Arena *arena, const char *text);

@@ -1,26 +1,36 @@
 #include "base/json_writer.h"
 
-static inline bool needs_escape(unsigned char c) {
-    return c < ' ' || c == '"' || c == '\\' || c == '<';
+/* Whether a byte cannot stand in a string as it is. The NUL is among these. */
+static const bool special[256] = {1, 1, 1, 1, 1, 1, 1, 1, 1,         1,          1,        1,
+                                  1, 1, 1, 1, 1, 1, 1, 1, 1,         1,          1,        1,
+                                  1, 1, 1, 1, 1, 1, 1, 1, ['"'] = 1, ['\\'] = 1, ['<'] = 1};
+
+static void put_escape(Buf *out, char byte) {
+    if (byte == '"' || byte == '\\')
+        buf_add(out, (char[]){'\\', byte}, 2);
+    else if (byte == '\n')
+        buf_puts(out, "\\n");
+    else
+        buf_printf(out, "\\u%04x", (unsigned char)byte);
 }
 
+/* Strings are many and short, so they are checked and copied in one pass, a stretch at a time. */
 static void put_string(Buf *out, const char *text) {
+    enum {
+        STRETCH = 128
+    };
     buf_putc(out, '"');
-    for (;; text++) {
-        const char *run = text;
-        while (!needs_escape((unsigned char)*text))
-            text++;
-        buf_add(out, run, (size_t)(text - run));
-        if (*text == '\0')
-            break;
-        if (*text == '"' || *text == '\\') {
-            buf_putc(out, '\\');
-            buf_putc(out, *text);
-        } else if (*text == '\n') {
-            buf_puts(out, "\\n");
-        } else {
-            buf_printf(out, "\\u%04x", (unsigned char)*text);
-        }
+    while (*text) {
+        if (out->cap - out->len <= STRETCH)
+            buf_reserve(out, STRETCH);
+        char *to = out->data + out->len;
+        size_t len = 0;
+        for (; len < STRETCH && !special[(unsigned char)text[len]]; len++)
+            to[len] = text[len];
+        out->len += len;
+        text += len;
+        if (*text && len < STRETCH)
+            put_escape(out, *text++);
     }
     buf_putc(out, '"');
 }

@@ -2,10 +2,6 @@
 
 #include "base/buf.h"
 
-bool text_starts(const char *text, const char *prefix) {
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 bool text_starts_nocase(const char *text, const char *prefix) {
     for (; *prefix; text++, prefix++)
         if (to_lower(*text) != to_lower(*prefix))
@@ -172,7 +168,11 @@ char *text_count(Arena *arena, size_t number, const char *noun) {
         len--;
         ending = "ies";
     }
-    return arena_printf(arena, "%s %.*s%s", text_grouped(arena, number), (int)len, noun, ending);
+    const char *digits = text_grouped(arena, number);
+    char *text = arena_raw(arena, strlen(digits) + len + sizeof " ies");
+    char *end = stpcpy(stpcpy(text, digits), " ");
+    stpcpy(mempcpy(end, noun, len), ending);
+    return text;
 }
 
 char *text_list(Arena *arena, const char *const *items, size_t count, const char *last) {

@@ -33,8 +33,11 @@ static inline bool text_equal(const char *a, const char *b) {
     return a == b || (a && b && strcmp(a, b) == 0);
 }
 
+static inline bool text_starts(const char *text, const char *prefix) {
+    return *prefix == '\0' || (*text == *prefix && strncmp(text, prefix, strlen(prefix)) == 0);
+}
+
 bool text_equal_nocase(const char *a, const char *b);
-bool text_starts(const char *text, const char *prefix);
 bool text_starts_nocase(const char *text, const char *prefix);
 bool text_ends(const char *text, const char *suffix);
 bool text_ends_nocase(const char *text, const char *suffix);

@@ -10,10 +10,10 @@
 #include "read/json.h"
 #include "read/readers.h"
 
-/* Those known by name come first, and those with the loosest test last. */
+/* Those known by name come first, then the most numerous; the loosest test comes last. */
 static const Reader *const recognition_order[] = {
-    &config_reader, &articles_reader, &history_reader, &freshness_reader,
-    &facts_reader,  &crates_reader,   &matrix_reader,  &wheels_reader,
+    &config_reader,    &articles_reader, &crates_reader, &history_reader,
+    &freshness_reader, &facts_reader,    &matrix_reader, &wheels_reader,
 };
 
 static const Reader *const merge_order[] = {

@@ -2,40 +2,51 @@
 
 #include "base/text.h"
 
+static uint64_t filter_bit(uint32_t key) {
+    return (uint64_t)1 << (key * 0x9E3779B1U >> 26);
+}
+
 View *view_new(Arena *arena) {
     View *view = arena_raw(arena, sizeof *view);
     *view = (View){.arena = arena};
     return view;
 }
 
-static ViewValue *add_value(View *view, const char *name, const char *text) {
+void view_set(View *view, const char *name, uint32_t key, const char *text, size_t len) {
     ViewValue *value = arena_raw(view->arena, sizeof *value);
-    *value = (ViewValue){.older = view->newest,
-                         .name = name,
-                         .name_len = (uint32_t)strlen(name),
-                         .text = text,
-                         .text_len = text ? (uint32_t)strlen(text) : 0};
+    *value = (ViewValue){view->newest, name, key, (uint32_t)len, text};
     view->newest = value;
-    return value;
+    view->filter |= filter_bit(key);
 }
 
-static ViewValue *find_own(const View *view, const char *name, size_t len) {
-    for (ViewValue *value = view->newest; value; value = value->older)
-        if (value->name_len == len && value->name[0] == name[0] &&
-            memcmp(value->name, name, len) == 0)
-            return value;
-    return NULL;
+static inline ViewValue *find_own(const View *view, const char *name, uint32_t key) {
+    ViewValue *value = view->filter & filter_bit(key) ? view->newest : NULL;
+    /* Equal keys mean equal lengths. */
+    while (value && (value->key != key ||
+                     (value->name != name && memcmp(value->name, name, key >> 24) != 0)))
+        value = value->older;
+    return value;
 }
 
 const ViewValue *view_find(const View *view, const char *name, size_t len) {
+    uint32_t key = view_key(name, len);
     const ViewValue *value = NULL;
     for (; view && !value; view = view->parent)
-        value = find_own(view, name, len);
+        value = find_own(view, name, key);
     return value;
 }
 
-void view_text(View *view, const char *name, const char *text) {
-    add_value(view, name, text ? text : "");
+View *view_add_row(View *view, const char *name, uint32_t key) {
+    ViewValue *list = find_own(view, name, key);
+    if (!list || list->text) {
+        view_set(view, name, key, NULL, 0);
+        list = view->newest;
+    }
+    View *row = view_new(view->arena);
+    row->parent = view;
+    *(list->last_row ? &list->last_row->next_row : &list->first_row) = row;
+    list->last_row = row;
+    return row;
 }
 
 void view_printf(View *view, const char *name, const char *format, ...) {
@@ -49,19 +60,4 @@ void view_int(View *view, const char *name, int64_t number) {
     char *digits = arena_raw(view->arena, TEXT_INT_SIZE);
     text_format_int(digits, number);
     view_text(view, name, digits);
-}
-
-void view_flag(View *view, const char *name, bool on) {
-    view_text(view, name, on ? "1" : "");
-}
-
-View *view_row(View *view, const char *name) {
-    ViewValue *list = find_own(view, name, strlen(name));
-    if (!list || list->text)
-        list = add_value(view, name, NULL);
-    View *row = view_new(view->arena);
-    row->parent = view;
-    *(list->last_row ? &list->last_row->next_row : &list->first_row) = row;
-    list->last_row = row;
-    return row;
 }

@@ -8,31 +8,17 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #include "base/arena.h"
 
 typedef struct View View;
-
-View *view_new(Arena *arena);
-
-/* {{NAME}} shows the text, escaped for its place. {{#NAME}} shows its section if the text is not
- * empty, and {{^NAME}} if it is. NULL is empty. */
-void view_text(View *view, const char *name, const char *text);
-void view_printf(View *view, const char *name, const char *format, ...) PRINTF_LIKE(3, 4);
-void view_int(View *view, const char *name, int64_t number);
-/* For {{#NAME}} and {{^NAME}}. A name that was never set is false. */
-void view_flag(View *view, const char *name, bool on);
-/* Adds a row to the list `name`, and returns it. {{#NAME}} repeats for each row. */
-View *view_row(View *view, const char *name);
-
-/* The rest is for the template engine. */
-
 typedef struct ViewValue ViewValue;
 
 struct ViewValue {
     ViewValue *older;
     const char *name;
-    uint32_t name_len;
+    uint32_t key; /* view_key of the name */
     uint32_t text_len;
     const char *text; /* NULL for a list */
     View *first_row;
@@ -44,7 +30,38 @@ struct View {
     const View *parent;
     View *next_row;
     ViewValue *newest;
+    uint64_t filter; /* a bit for each key here, so that most searches pass a view by at once */
 };
+
+/* A digest of a name. It is inline so that the compiler works it out for a literal. */
+static inline uint32_t view_key(const char *name, size_t len) {
+    const unsigned char *bytes = (const unsigned char *)name;
+    return (uint32_t)len << 24 | (uint32_t)bytes[0] << 16 | (uint32_t)bytes[len / 2] << 8 |
+           bytes[len - 1];
+}
+
+View *view_new(Arena *arena);
+void view_set(View *view, const char *name, uint32_t key, const char *text, size_t len);
+View *view_add_row(View *view, const char *name, uint32_t key);
+
+/* {{NAME}} shows the text, escaped for its place. {{#NAME}} shows its section if the text is not
+ * empty, and {{^NAME}} if it is. NULL is empty. */
+static inline void view_text(View *view, const char *name, const char *text) {
+    view_set(view, name, view_key(name, strlen(name)), text ? text : "", text ? strlen(text) : 0);
+}
+
+/* For {{#NAME}} and {{^NAME}}. A name that was never set is false. */
+static inline void view_flag(View *view, const char *name, bool on) {
+    view_set(view, name, view_key(name, strlen(name)), "1", on);
+}
+
+/* Adds a row to the list `name`, and returns it. {{#NAME}} repeats for each row. */
+static inline View *view_row(View *view, const char *name) {
+    return view_add_row(view, name, view_key(name, strlen(name)));
+}
+
+void view_printf(View *view, const char *name, const char *format, ...) PRINTF_LIKE(3, 4);
+void view_int(View *view, const char *name, int64_t number);
 
 /* The value of that name in this view or the nearest enclosing one, or NULL. */
 const ViewValue *view_find(const View *view, const char *name, size_t len);

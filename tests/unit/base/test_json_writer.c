@@ -22,4 +22,15 @@ START_TEST(escapes_and_lays_out) {
 }
 END_TEST
 
-UNIT_SUITE("base/json_writer", escapes_and_lays_out)
+START_TEST(escapes_at_any_position) {
+    for (int len = 0; len < 300; len++) {
+        Buf out = {0};
+        jw_string(&(JsonWriter){.out = &out}, NULL,
+                  arena_printf(&test_arena, "%*s\"\x1F", len, ""));
+        const char *written = buf_finish(&out, &test_arena);
+        ck_assert_str_eq(written, arena_printf(&test_arena, "\"%*s\\\"\\u001f\"", len, ""));
+    }
+}
+END_TEST
+
+UNIT_SUITE("base/json_writer", escapes_and_lays_out, escapes_at_any_position)
