@@ -5,7 +5,7 @@
 
 enum {
     MAX_CHANGES = 4,
-    DOUBT_COST = 8, /* more than any two axes but the platform */
+    DOUBT_COST = 8,      /* more than any two axes but the platform */
     OTHER_KIND = 100000, /* farther than any two values of one kind */
 };
 

@@ -7,7 +7,12 @@ Subject build_subject(const Build *build) {
     return (Subject){combo->torch, combo->channel, combo->python, combo->platform};
 }
 
-static Offer offer_of(const Facts *facts, const Build *build) {
+bool builds_share_release(const Build *a, const Build *b) {
+    return a->at[AXIS_TORCH] == b->at[AXIS_TORCH] && a->at[AXIS_CHANNEL] == b->at[AXIS_CHANNEL];
+}
+
+/* The facts that do not depend on the build's Python or its wheel. */
+static Offer shared_facts(const Facts *facts, const Build *build) {
     Subject subject = build_subject(build);
     Offer offer = {
         .build = build,
@@ -15,16 +20,26 @@ static Offer offer_of(const Facts *facts, const Build *build) {
         .needs_glibc = platform_system(subject.platform) == SYSTEM_LINUX,
         .status_fact = facts_find(facts, FACT_CUDA_STATUS, subject),
         .status = CUDA_UNLISTED,
-        .python_rank = (python_is_free_threaded(subject.python) ? 2U : 0U) +
-                       (facts_python_end_of_life(facts, subject.python) == TIME_UNKNOWN),
     };
     if (offer.status_fact)
         offer.status =
             text_equal(offer.status_fact->value, "stable") ? CUDA_STABLE : CUDA_EXPERIMENTAL;
-    if (offer.needs_glibc) {
-        offer.glibc_fact = build->glibc ? NULL : facts_find(facts, FACT_GLIBC, subject);
-        offer.glibc = offer.glibc_fact ? offer.glibc_fact->value : build->glibc;
-    }
+    if (offer.needs_glibc)
+        offer.glibc_fact = facts_find(facts, FACT_GLIBC, subject);
+    return offer;
+}
+
+/* `shared` is what was last looked up for the build's platform. */
+static Offer offer_of(const Facts *facts, const Build *build, Offer *shared) {
+    if (!shared->build || !builds_share_release(shared->build, build))
+        *shared = shared_facts(facts, build);
+    Offer offer = *shared;
+    offer.build = build;
+    offer.python_rank = (python_is_free_threaded(build->combo.python) ? 2U : 0U) +
+                        (facts_python_end_of_life(facts, build->combo.python) == TIME_UNKNOWN);
+    if (build->glibc)
+        offer.glibc_fact = NULL;
+    offer.glibc = offer.glibc_fact ? offer.glibc_fact->value : build->glibc;
     return offer;
 }
 
@@ -53,10 +68,12 @@ static int compare_offers(const void *left, const void *right) {
 }
 
 Offers offers_list(Arena *arena, const Site *site) {
-    size_t count = site->matrix ? site->matrix->builds.len : 0;
+    const Build *builds = site->matrix->builds.items;
+    size_t count = site->matrix->builds.len;
+    Offer *shared = ARENA_ARRAY(arena, Offer, site->matrix->axes[AXIS_PLATFORM].len);
     Offers offers = {ARENA_ARRAY(arena, Offer, count), count, count};
     for (size_t i = 0; i < count; i++)
-        offers.items[i] = offer_of(site->facts, &site->matrix->builds.items[i]);
+        offers.items[i] = offer_of(site->facts, &builds[i], &shared[builds[i].at[AXIS_PLATFORM]]);
     VEC_SORT(&offers, compare_offers);
     for (size_t i = 1; i < count; i++)
         offers.items[i].tier =

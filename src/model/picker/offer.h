@@ -27,8 +27,10 @@ typedef struct {
 typedef VEC(Offer) Offers;
 
 Subject build_subject(const Build *build);
+/* Whether they are of one torch and channel. */
+bool builds_share_release(const Build *a, const Build *b);
 
-/* Best first, before any machine is considered. Empty if the site has no matrix. */
+/* Best first, before any machine is considered. The site must have a matrix. */
 Offers offers_list(Arena *arena, const Site *site);
 
 typedef struct {

@@ -2,17 +2,14 @@
 
 #include "base/text.h"
 
-static bool same_release(const Build *a, const Build *b) {
-    return a->at[AXIS_TORCH] == b->at[AXIS_TORCH] && a->at[AXIS_CHANNEL] == b->at[AXIS_CHANNEL];
-}
-
 OfferList span_builds(Arena *arena, Offers offers, const char *platform, const char *channel) {
     OfferList builds = {0};
     for (const Offer *offer = offers.items; offer && offer < offers.items + offers.len; offer++) {
         const Combo *combo = &offer->build->combo;
         if (offer->needs.uses_cuda && text_equal(combo->platform, platform) &&
             (!channel || text_equal(combo->channel, channel)) &&
-            !(builds.len && same_release(builds.items[builds.len - 1]->build, offer->build)))
+            !(builds.len &&
+              builds_share_release(builds.items[builds.len - 1]->build, offer->build)))
             VEC_PUSH(arena, &builds, offer);
     }
     return builds;

@@ -35,10 +35,9 @@ typedef struct {
 typedef VEC(Run) Runs;
 
 static bool same_ways(const Run *a, const Run *b) {
-    for (size_t i = 0; i < MIN(a->ways.len, b->ways.len); i++)
-        if (a->ways.items[i] != b->ways.items[i])
-            return false;
-    return a->ways.len == b->ways.len;
+    size_t len = a->ways.len;
+    return len == b->ways.len &&
+           (!len || memcmp(a->ways.items, b->ways.items, len * sizeof(int64_t)) == 0);
 }
 
 static Runs find_runs(Render *render, const PickerPlan *plan, const char *package, Pool *ways) {

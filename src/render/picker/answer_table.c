@@ -96,17 +96,6 @@ static void put_list(Buf *out, const Trial *trial, Verdicts list, const char *ti
         buf_printf(out, "  and %s more; --all lists them\n", text_grouped(arena, list.len - shown));
 }
 
-static void put_build(Buf *out, const Trial *trial, const Verdict *verdict, const char *title) {
-    const Build *build = verdict->offer->build;
-    buf_puts(out, title);
-    for (Axis axis = 0; axis < AXIS_COUNT; axis++)
-        buf_printf(out, "%s %s", axis ? "," : ":",
-                   axis_name(trial->arena, axis, build->combo.on[axis]));
-    buf_puts(out, "\n\n");
-    put_line(out, "  ", trial_command(trial, verdict->offer));
-    buf_putc(out, '\n');
-}
-
 static void put_details(Buf *out, const Trial *trial, const Verdict *verdict) {
     Arena *arena = trial->arena;
     const char *const *parts = trial->question->parts;
@@ -129,25 +118,28 @@ static void put_details(Buf *out, const Trial *trial, const Verdict *verdict) {
         put_line(out, "  ", notes.items[i].text);
 }
 
+static void put_build(Buf *out, const Trial *trial, const Verdict *verdict, const char *title) {
+    const Build *build = verdict->offer->build;
+    buf_puts(out, title);
+    for (Axis axis = 0; axis < AXIS_COUNT; axis++)
+        buf_printf(out, "%s %s", axis ? "," : ":",
+                   axis_name(trial->arena, axis, build->combo.on[axis]));
+    buf_puts(out, "\n\n");
+    put_line(out, "  ", trial_command(trial, verdict->offer));
+    buf_putc(out, '\n');
+    put_details(out, trial, verdict);
+}
+
 void answer_write_table(const Answer *answer, bool all, Buf *out) {
     const Trial *trial = &answer->trial;
-    const Verdict *shown = NULL;
-    const char *title = "Best";
-    if (answer->matches.len) {
-        shown = &answer->matches.items[0];
-    } else if (answer->unverified.len) {
-        shown = answer->unverified.items[0].gpu == GPU_DOUBTFUL ? NULL : answer->unverified.items;
-        title = "\nBest unverified";
-    } else if (answer->changes.len && !(answer->changes.items[0].verdict.failed & ~AXIS_PARTS)) {
-        shown = &answer->changes.items[0].verdict;
-        title = "\nNearest";
-    }
     if (answer->explanation)
         put_line(out, "", answer->explanation);
-    if (shown) {
-        put_build(out, trial, shown, title);
-        put_details(out, trial, shown);
-    }
+    if (answer->matches.len)
+        put_build(out, trial, &answer->matches.items[0], "Best");
+    else if (answer->unverified.len && answer->unverified.items[0].gpu != GPU_DOUBTFUL)
+        put_build(out, trial, &answer->unverified.items[0], "\nBest unverified");
+    else if (answer->changes.len && !(answer->changes.items[0].verdict.failed & ~AXIS_PARTS))
+        put_build(out, trial, &answer->changes.items[0].verdict, "\nNearest");
     if (answer->matches.len > 1)
         put_list(out, trial, answer->matches, "All that fit", all);
     if (answer->unverified.len)

@@ -109,7 +109,7 @@ static int64_t pool_profile(Data *data, const Offer *offer) {
 
 /* Offers that differ only in their Python are neighbours, and the same facts apply to them. */
 static bool same_profile(const Offer *a, const Offer *b) {
-    return a->tier == b->tier && a->build->at[AXIS_CHANNEL] == b->build->at[AXIS_CHANNEL] &&
+    return builds_share_release(a->build, b->build) &&
            a->build->at[AXIS_PLATFORM] == b->build->at[AXIS_PLATFORM] &&
            a->glibc_fact == b->glibc_fact && text_equal(a->glibc, b->glibc);
 }
