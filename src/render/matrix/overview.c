@@ -113,8 +113,12 @@ void view_overview(View *view, const Site *site) {
         view_platforms(release, &overview);
     }
     view_platforms(view, &overview);
-    for (size_t i = 0; i < window->band_count; i++)
+    size_t rows = 0;
+    for (size_t i = 0; i < window->band_count; i++) {
         view_band(view_row(view, "BANDS"), &overview, &window->bands[i]);
+        rows += window->bands[i].pythons.len;
+    }
+    view_int(view, "ROW_COUNT", (int64_t)rows);
     view_legend_and_filters(view, &overview.catalogue, &overview.shown,
                             1U << AXIS_PYTHON | 1U << AXIS_PLATFORM);
     view_text(view, "BUILDS", text_count(view->arena, matrix->builds.len, "build"));

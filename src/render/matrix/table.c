@@ -5,7 +5,8 @@
 #include "render/matrix/wording.h"
 
 enum {
-    DENSE_FROM_COLUMNS = 25
+    DENSE_FROM_COLUMNS = 25,
+    MAX_RANGE_LABEL = 24,
 };
 
 typedef struct {
@@ -24,7 +25,8 @@ static void view_head(View *view, const Table *table) {
     const Frame *frame = &table->frame;
     for (size_t i = 0; i < frame->groups.len; i++) {
         View *group = view_row(view, "GROUPS");
-        view_heading(group, table, table->shape.group, frame->groups.items[i]);
+        if (!table->shape.one_group)
+            view_heading(group, table, table->shape.group, frame->groups.items[i]);
         view_text(
             group, "GROUP_ID",
             table->catalogue->matrix->axes[table->shape.group].items[frame->groups.items[i]].id);
@@ -165,7 +167,9 @@ const char *const *sheet_labels(Arena *arena, Shape shape, Sheets sheets) {
         BuildRun last_table = sheet->items[sheet->len - 1];
         const char *first = sheet->items[0].items[0]->combo.torch;
         const char *last = last_table.items[last_table.len - 1]->combo.torch;
-        labels[i] = text_equal(first, last) ? first : arena_printf(arena, "%s–%s", first, last);
+        bool too_long = strlen(first) + strlen(last) > MAX_RANGE_LABEL;
+        labels[i] =
+            too_long || text_equal(first, last) ? first : arena_printf(arena, "%s–%s", first, last);
     }
     return labels;
 }

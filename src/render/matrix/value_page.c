@@ -71,8 +71,10 @@ static void view_absent(View *view, Side side, Axis axis, const ValueSet *expect
     }
     axis_sort_unique(axis, &lists[STATE_NO]);
     axis_sort_unique(axis, &lists[STATE_UNKNOWN]);
-    view_text(view, "NOT_BUILT_FOR", wording_values(view->arena, axis, lists[STATE_NO]));
-    view_text(view, "UNKNOWN_FOR", wording_values(view->arena, axis, lists[STATE_UNKNOWN]));
+    view_text(view, "NOT_BUILT_FOR",
+              wording_some_values(view->arena, side.catalogue->matrix, axis, lists[STATE_NO]));
+    view_text(view, "UNKNOWN_FOR",
+              wording_some_values(view->arena, side.catalogue->matrix, axis, lists[STATE_UNKNOWN]));
 }
 
 /* Every channel if there are few, and otherwise those of the releases just before. */

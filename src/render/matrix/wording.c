@@ -56,6 +56,17 @@ const char *wording_values(Arena *arena, Axis axis, Strings values) {
     return text_list(arena, words.items, words.len, "and");
 }
 
+const char *wording_some_values(Arena *arena, const Matrix *matrix, Axis axis, Strings values) {
+    if (axis != AXIS_TORCH || values.len <= MAX_RELEASES_NAMED)
+        return wording_values(arena, axis, values);
+    const AxisValue *first = matrix_value(matrix, axis, values.items[0]);
+    const AxisValue *last = matrix_value(matrix, axis, values.items[values.len - 1]);
+    if (first + values.len - 1 == last)
+        return wording_values(arena, axis, values);
+    return arena_printf(arena, "%zu of the releases from %s to %s", values.len, first->id,
+                        last->id);
+}
+
 static const char *novelty_name(Arena *arena, const Combo *novelty) {
     const char *name = NULL;
     for (Axis axis = 0; axis < AXIS_COUNT; axis++) {

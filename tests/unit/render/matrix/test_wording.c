@@ -31,5 +31,19 @@ START_TEST(long_lists_are_given_by_their_ends) {
 }
 END_TEST
 
-UNIT_SUITE("render/matrix/wording", a_release_says_what_it_added_and_dropped,
-           the_edge_of_a_source_is_not_a_change, long_lists_are_given_by_their_ends)
+START_TEST(a_list_with_gaps_is_not_called_a_range) {
+    const Matrix *matrix =
+        sample_matrix("2.1.0 cpu 3.9 windows, 2.2.0 cpu 3.9 windows, 2.3.0 cpu 3.9 windows,"
+                      "2.4.0 cpu 3.9 windows, 2.5.0 cpu 3.9 windows, 2.6.0 cpu 3.9 windows");
+    const char *torch[] = {"2.1.0", "2.3.0", "2.4.0", "2.5.0", "2.6.0"};
+    ck_assert_str_eq(wording_some_values(&test_arena, matrix, AXIS_TORCH, (Strings){torch, 5}),
+                     "5 of the releases from 2.1.0 to 2.6.0");
+    torch[0] = "2.2.0";
+    ck_assert_str_eq(wording_some_values(&test_arena, matrix, AXIS_TORCH, (Strings){torch, 5}),
+                     "torch 2.2.0 to 2.6.0 (5 releases)");
+}
+END_TEST
+
+UNIT_SUITE("render/matrix/wording", a_list_with_gaps_is_not_called_a_range,
+           a_release_says_what_it_added_and_dropped, the_edge_of_a_source_is_not_a_change,
+           long_lists_are_given_by_their_ends)
