@@ -115,10 +115,13 @@ def test_a_sparse_matrix_is_paged_and_does_not_multiply_out(tmp_path):
     assert len(shown) <= 44 * len(builds)
 
 
-def test_too_many_packages_are_refused(tmp_path):
-    names = "".join(f"p{i:04}-1-py3-none-any.whl\n" for i in range(1001))
-    result = run("check", "--data", write_files(tmp_path, {"list": names}), expect=2)
-    assert "list:1001: error: the wheel lists may name at most 1,000 packages" in result.stderr
+@pytest.mark.parametrize("name, count, message", [
+    ("p{:04}-1-py3-none-any.whl", 1001, "list:1001: error: the wheel lists may name at most 1,000"),
+    ("p-1-py3-none-linux_{}.whl", 5001, "list:1: error: p has more than 5,000 combinations"),
+])
+def test_lists_past_a_limit_are_refused(tmp_path, name, count, message):
+    data = write_files(tmp_path, {"list": "\n".join(map(name.format, range(count)))})
+    assert message in run("check", "--data", data, expect=2).stderr
 
 
 @pytest.fixture(scope="module")

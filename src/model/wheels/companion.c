@@ -7,10 +7,6 @@
 #include "model/facts/facts.h"
 #include "model/wheels/companion_index.h"
 
-enum {
-    MOST_UNTIED = 64
-};
-
 typedef struct {
     const CompanionWheel *entry;
     unsigned doubts;
@@ -67,7 +63,8 @@ static bool is_certain(const Search *search) {
     return search->matches.len && !search->matches.items[0].doubts;
 }
 
-static void consider(Search *search, const CompanionWheel *entry) {
+static void consider(Search *search, const WheelKind *kind) {
+    const CompanionWheel *entry = kind->items[0];
     const Wheel *wheel = entry->wheel;
     const Build *build = search->build;
     if (!suits_channel(&wheel->target, build->combo.channel) ||
@@ -83,32 +80,25 @@ static void consider(Search *search, const CompanionWheel *entry) {
         return;
     if (!certain && !doubts)
         search->matches.len = 0;
-    VEC_PUSH(search->arena, &search->matches, (Match){entry, doubts});
+    for (size_t i = 0; i < kind->len; i++)
+        VEC_PUSH(search->arena, &search->matches, (Match){kind->items[i], doubts});
 }
 
 static void consider_all(Search *search, const Shelf *shelf) {
-    for (size_t i = 0; shelf && i < shelf->len; i++)
-        consider(search, shelf->items[i]);
-}
-
-/* A pure Python package may have thousands of wheels, each of which might fit every build. */
-static void consider_untied(Search *search, const Shelf *shelf) {
-    size_t enough = search->matches.len + MOST_UNTIED;
-    for (size_t i = 0; i < shelf->len && !is_certain(search) && search->matches.len < enough; i++)
-        consider(search, shelf->items[i]);
+    for (size_t i = 0; shelf && i < shelf->kinds.len; i++)
+        consider(search, shelf->kinds.items[i]);
 }
 
 static void gather(Search *search, const TorchKeys *torch, const Pairing *pairing) {
     const CompanionIndex *index = search->index;
     consider_all(search, map_get(&index->by_torch, torch->release));
     consider_all(search, map_get(&index->by_torch, torch->series));
-    for (size_t i = 0; i < index->and_higher.len; i++)
-        if (pep440_compare(&torch->version, &index->and_higher.items[i]->torch) >= 0)
-            consider(search, index->and_higher.items[i]);
-    if (pairing && pairing->paired)
-        consider_all(search, &pairing->wheels);
-    else
-        consider_untied(search, pairing ? &pairing->wheels : &index->untied);
+    for (size_t i = 0; i < index->and_higher.kinds.len; i++) {
+        const WheelKind *kind = index->and_higher.kinds.items[i];
+        if (pep440_compare(&torch->version, &kind->items[0]->torch) >= 0)
+            consider(search, kind);
+    }
+    consider_all(search, pairing ? &pairing->wheels : &index->untied);
 }
 
 /* A package's wheels lie in one array, best first. */

@@ -5,6 +5,12 @@
 #include "model/matrix/matrix.h"
 #include "model/wheels/wheel.h"
 
+enum {
+    /* How many wheels with the same tags and tie may be candidates. A pure Python package may
+     * have thousands of versions, each of which might fit every build. */
+    COMPANION_ALIKE_WHEELS = 32,
+};
+
 typedef enum {
     ROUTE_INDEX,   /* by name and version, from the same index as the torch of its channel */
     ROUTE_ADDRESS, /* by `wheel->url` */
@@ -34,6 +40,7 @@ typedef struct {
     /* Best first: releases before pre-releases, then the highest version, then the closest tie.
      * Yanked wheels and development builds are here too, but are never candidates. */
     VEC(CompanionWheel) wheels;
+    size_t variety;              /* the most kinds of wheel that are tried for one torch */
     const CompanionIndex *index; /* see model/wheels/companion_index.h */
 } Companion;
 
@@ -67,8 +74,7 @@ typedef struct {
 typedef struct {
     CompanionVerdict verdict;
     /* Best first, each file name once. If the verdict is "built", none has a doubt; if it is
-     * "unverified", all have; otherwise there are none. Of wheels with no known torch, only
-     * the best 64 are given. */
+     * "unverified", all have; otherwise there are none. */
     VEC(Candidate) candidates;
 } CompanionFit;
 

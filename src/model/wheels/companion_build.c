@@ -166,19 +166,22 @@ static Shelf *shelf_for(Arena *arena, CompanionIndex *index, const CompanionWhee
     return *slot;
 }
 
+static void put_on(Shelf *shelf, Arena *arena, Draft *draft, const CompanionWheel *entry) {
+    shelf_add(shelf, arena, entry);
+    draft->package.variety = MAX(draft->package.variety, shelf->kinds.len);
+}
+
 static void shelve(Arena *arena, Draft *draft) {
     VEC_SORT(&draft->package.wheels, compare_merit);
     for (size_t i = 0; i < draft->package.wheels.len; i++) {
         const CompanionWheel *entry = &draft->package.wheels.items[i];
         if (!companion_wheel_is_offered(entry))
             continue;
-        if (entry->tie != TIE_PAIRING) {
-            Shelf *shelf = shelf_for(arena, draft->index, entry);
-            VEC_PUSH(arena, shelf, entry);
-        }
+        if (entry->tie != TIE_PAIRING)
+            put_on(shelf_for(arena, draft->index, entry), arena, draft, entry);
         for (size_t j = 0; j < draft->pairings.distinct.len; j++)
             if (pairing_admits(draft->pairings.distinct.items[j], entry))
-                VEC_PUSH(arena, &draft->pairings.distinct.items[j]->wheels, entry);
+                put_on(&draft->pairings.distinct.items[j]->wheels, arena, draft, entry);
     }
 }
 

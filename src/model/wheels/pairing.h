@@ -1,10 +1,7 @@
 /* Which versions of a package may go with each torch, when its wheels' names do not say. */
 #pragma once
 
-#include "model/wheels/companion.h"
-
-/* Offered wheels, best first. */
-typedef VEC(const CompanionWheel *) Shelf;
+#include "model/wheels/shelf.h"
 
 /* Either the version that a fact pairs with a torch, or, for a torch without such a fact, the
  * range between the versions of its neighbours. A range only rules wheels out. */

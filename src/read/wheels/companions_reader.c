@@ -6,6 +6,7 @@
 enum {
     LIMIT_PACKAGES = 1000,
     LIMIT_WHEELS_PER_PACKAGE = 100000,
+    LIMIT_VARIETY = 5000,
     /* A package with more untold wheels than this gets a note for each version instead. */
     NOTES_BY_WHEEL = 100,
 };
@@ -31,6 +32,14 @@ static bool within_limits(const WheelLists *wheels, Arena *arena, Diag *diag) {
         }
     }
     return true;
+}
+
+static void check_variety(const Companion *package, Arena *arena, Diag *diag) {
+    if (package->variety > LIMIT_VARIETY)
+        diag_add(diag, DIAG_ERROR, (Place){package->wheels.items[0].list->path, 1},
+                 "%s has more than %s combinations of tags, channel and Requires-Python for one "
+                 "torch",
+                 package->name, text_grouped(arena, LIMIT_VARIETY));
 }
 
 static unsigned doubts_of(const CompanionWheel *entry) {
@@ -65,8 +74,10 @@ static void merge(Site *site, Parts parts, Diag *diag) {
     Arena scratch = {0};
     if (site->wheels && within_limits(site->wheels, &scratch, diag))
         site->companions = companions_build(site, &site->arena);
-    for (size_t i = 0; site->companions && i < site->companions->packages.len; i++)
+    for (size_t i = 0; site->companions && i < site->companions->packages.len; i++) {
+        check_variety(&site->companions->packages.items[i], &scratch, diag);
         note_untold(&site->companions->packages.items[i], &scratch, diag);
+    }
     arena_free(&scratch);
 }
 

@@ -10,6 +10,7 @@
 #include "read/wheels/link.h"
 
 enum {
+    LIMIT_LINKS = 500000, /* to wheels or to anything else */
     LIMIT_TAG_BYTES = 64 << 10,
     LIMIT_TAG_ATTRIBUTES = 64, /* gumbo compares each with all before it */
 };
@@ -83,6 +84,8 @@ static void set_base(WheelCollector *collector, PageState *page, const char *hre
 
 static void read_link(WheelCollector *collector, PageState *page, const HtmlTag *tag) {
     Input *input = collector->input;
+    if (!tag->attribute_count)
+        return;
     if (tag->attributes_len > LIMIT_TAG_BYTES || tag->attribute_count > LIMIT_TAG_ATTRIBUTES) {
         input_report(input, DIAG_ERROR, tag->line, 0,
                      "a link's tag may have at most %d attributes and %d KiB", LIMIT_TAG_ATTRIBUTES,
@@ -130,10 +133,17 @@ static void check_end(WheelCollector *collector, const PageState *page, const Ht
 void html_list_read(WheelCollector *collector) {
     HtmlTags tags = {.at = collector->input->text, .line = 1};
     PageState page = {0};
+    size_t parsed = 0;
     for (HtmlTag tag; html_next_tag(&tags, &tag);) {
         note_tag(&page, &tag);
         if (tag.closing || (!html_tag_is(&tag, "a") && !html_tag_is(&tag, "base")))
             continue;
+        if (++parsed > LIMIT_LINKS) {
+            input_report(collector->input, DIAG_ERROR, tag.line, 0,
+                         "a page may have at most %s links",
+                         text_grouped(collector->input->scratch, LIMIT_LINKS));
+            return;
+        }
         read_link(collector, &page, &tag);
         arena_reset(collector->input->scratch);
         if (wheel_collector_done(collector))

@@ -196,7 +196,7 @@ START_TEST(thousands_of_untied_wheels_give_only_their_best) {
     for (int i = 1; i <= 2000; i++)
         buf_printf(&list, "demo-1.%d-py3-none-any.whl\n", i);
     CompanionFit found = fit(site_of(buf_finish(&list, &test_arena), NULL), "2.10.0 cu128");
-    ck_assert_uint_eq(found.candidates.len, 64);
+    ck_assert_uint_eq(found.candidates.len, COMPANION_ALIKE_WHEELS);
     ck_assert_str_eq(found.candidates.items[0].wheel->name.version.text, "1.2000");
 }
 END_TEST

@@ -151,6 +151,7 @@ START_TEST(refuses_broken_lists) {
         {"{\"message\": \"API rate limit exceeded\"}", "error reply: API rate limit exceeded"},
         {"Service Unavailable", "this is not a list of wheels"},
         {repeated("<a href='" URL "'", " a", 65, "></a>"), "at most 64 attributes"},
+        {repeated("", "<a></a>", 500001, ""), "at most 500,000 links"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         ck_assert_msg(!reply_of(cases[i][0], NULL).list, "%s", cases[i][0]);
