@@ -178,6 +178,12 @@ TripleRange requirement_series(const char *text) {
     Requirement requirement;
     if (!requirement_parse(text, &requirement))
         requirement.count = 0;
+    const Comparator *only = requirement.count == 1 ? requirement.comparators : NULL;
+    if (only && only->op <= OP_EXACT &&
+        (only->version.triple.major || only->version.triple.minor)) {
+        Triple series = triple_series(only->version.triple);
+        return (TripleRange){series, series};
+    }
     TripleRange range = requirement_range(&requirement);
     return (TripleRange){triple_series(range.low), triple_series(range.high)};
 }

@@ -62,6 +62,10 @@ const rebuildRelease = (() => {
   /** @param {string} packed */
   function unpackRequirement(packed) {
     const bar = packed.lastIndexOf('|');
+    if (bar < 0) {
+      const series = /[0.]*\d+/.exec(packed)?.[0] ?? '';
+      return { req: packed, series: [series, series] };
+    }
     const [low, high = low] = packed.slice(bar + 1).split(' ');
     return { req: packed.slice(0, bar), series: [low, high] };
   }

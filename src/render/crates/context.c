@@ -1,14 +1,15 @@
 #include "render/crates/context.h"
 
+#include <limits.h>
+
 #include "base/text.h"
 
 size_t html_weight(const char *text) {
+    static const unsigned char extra[UCHAR_MAX + 1] = {
+        ['&'] = 4, ['<'] = 3, ['>'] = 3, ['"'] = 5, ['\''] = 4};
     size_t weight = 0;
-    while (text) {
-        size_t plain = strcspn(text, "&<>\"'");
-        weight += plain + (text[plain] ? sizeof "&quot;" - 1 : 0);
-        text = text[plain] ? text + plain + 1 : NULL;
-    }
+    for (; text && *text; text++)
+        weight += 1U + extra[(unsigned char)*text];
     return weight;
 }
 

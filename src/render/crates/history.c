@@ -17,11 +17,20 @@ static const char *series_bound(Arena *arena, Triple series) {
     return series.major == UINT64_MAX ? "*" : series_text(arena, series);
 }
 
-/* The requirement, then after a bar the series that it spans, so that the browser need not
- * parse requirements. */
+/* Whether this is a caret and a version whose first non-zero number ends the series. */
+static bool spells_its_series(const char *req) {
+    if (*req++ != '^')
+        return false;
+    while (req[0] == '0' && req[1] == '.')
+        req += 2;
+    return *req >= '1' && *req <= '9' && !strchr(req, ',');
+}
+
+/* The requirement, then after a bar the series that it spans unless that is plain to see, so that
+ * the browser need not parse requirements. */
 static const char *requirement_text(Arena *arena, const Dependency *dependency) {
-    if (dependency->kind == DEP_DEV)
-        return concat(arena, dependency->req, "|", NULL);
+    if (!dependency->flawed && spells_its_series(dependency->req))
+        return dependency->req;
     TripleRange span = requirement_series(dependency->req);
     const char *high = triple_compare(span.low, span.high) ? series_bound(arena, span.high) : NULL;
     return concat(arena, dependency->req, "|", series_bound(arena, span.low), high ? " " : NULL,

@@ -65,8 +65,12 @@ void listing_add_rows(Arena *arena, const Item *items, size_t count, View *view)
             view_text(group, "STYLE", item->group->style);
         }
         View *row = view_row(group, "ITEMS");
-        view_release(row, arena, item->release);
-        view_text(row, "FLAG", item->flag);
+        bool noted = item->release.release || item->flag;
+        if (noted) {
+            view_release(row, arena, item->release);
+            view_text(row, "FLAG", item->flag);
+        }
+        view_flag(row, "NOTED", noted);
         view_text(row, "ITEM", item->name);
         view_text(row, "TEXT", item->text);
         view_text(row, "HREF", item->crate ? crate_href(arena, item->crate) : NULL);

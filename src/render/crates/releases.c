@@ -68,7 +68,9 @@ static Entry make_entry(const CrateContext *context, size_t index, bool needs_ya
     const Release *release = &context->crate->releases[index];
     Entry entry = {.step.changes = &context->steps[index]};
     add_warnings(context, release, needs_yanked, &entry.step.listing);
-    describe_changes(context, entry.step.changes, &entry.step.listing);
+    /* The page lists the dependencies and features of an only release in full anyway. */
+    if (context->crate->release_count > 1)
+        describe_changes(context, entry.step.changes, &entry.step.listing);
     const Release *stable = last_stable_before_run(context->crate, release);
     if (stable) {
         Changes changes = changes_between(context->arena, stable, release);
@@ -104,9 +106,7 @@ static void show_account(const CrateContext *context, const Account *account, si
                    changes->from ? changes->from->version : NULL, NULL);
     }
     listing_show(context, listing, overflow, view);
-    size_t len = listing->items.len;
-    view_flag(view, "SAME", len == 0 && changes->from);
-    view_text(view, "FOLDED", len > FOLD_ABOVE ? text_grouped(arena, len) : NULL);
+    view_flag(view, "SAME", listing->items.len == 0 && changes->from);
 }
 
 static void show_risk(Arena *arena, const Changes *changes, View *view) {
@@ -116,32 +116,49 @@ static void show_risk(Arena *arena, const Changes *changes, View *view) {
               stressed ? series_text(arena, triple_series(changes->to->semver.triple)) : NULL);
 }
 
+static void show_tags(const CrateContext *context, const Changes *step, View *row) {
+    const Release *release = step->to;
+    bool latest = release == context->crate->latest;
+    bool tagged = latest || release->prerelease || release->yanked || step->risk_count > 0;
+    if (tagged) {
+        view_flag(row, "IS_LATEST", latest);
+        view_flag(row, "PRERELEASE", release->prerelease);
+        view_flag(row, "YANKED", release->yanked);
+        show_risk(context->arena, step, row);
+    }
+    view_flag(row, "TAGGED", tagged);
+}
+
+static void show_date(Arena *arena, Time published, Time earlier, View *row) {
+    view_text(row, "DAY", time_day_text(arena, published));
+    if (published == TIME_UNKNOWN)
+        return;
+    size_t days = earlier ? (size_t)time_days_between(earlier, published) : 0;
+    view_text(row, "GAP", days ? text_count(arena, days, "day") : NULL);
+    view_flag(row, "SAME_DAY", earlier && !days);
+}
+
 static void show_entry(const CrateContext *context, const Entry *entry, size_t room, Time earlier,
                        View *row) {
     Arena *arena = context->arena;
     const Release *release = entry->step.changes->to;
-    view_flag(row, "SINCE_STABLE", false);
-    if (entry->since_stable.changes) {
-        View *since = view_row(row, "SINCE_STABLE");
-        view_text(since, "STABLE", entry->since_stable.changes->from->version);
-        show_account(context, &entry->since_stable, room, "since-stable.", since);
-        show_risk(arena, entry->since_stable.changes, since);
-    }
-    show_account(context, &entry->step, room, "changes.", row);
-    show_risk(arena, entry->step.changes, row);
-    view_text(row, "RUST", release->rust_version);
-    view_text(row, "DAY", time_day_text(arena, release->published));
-    if (release->published != TIME_UNKNOWN) {
-        size_t days = earlier ? (size_t)time_days_between(earlier, release->published) : 0;
-        view_text(row, "GAP", days ? text_count(arena, days, "day") : NULL);
-        view_flag(row, "SAME_DAY", earlier && !days);
-    }
-    view_flag(row, "FIRST", !entry->step.changes->from);
-    view_flag(row, "PRERELEASE", release->prerelease);
-    view_flag(row, "YANKED", release->yanked);
-    view_flag(row, "IS_LATEST", release == context->crate->latest);
-    view_text(row, "VERSION", release->version);
+    size_t count = entry->step.listing.items.len;
+    show_tags(context, entry->step.changes, row);
+    show_date(arena, release->published, earlier, row);
     view_text(row, "ID", release_anchor(arena, release));
+    view_text(row, "VERSION", release->version);
+    view_text(row, "RUST", release->rust_version ? release->rust_version : "unknown");
+    view_flag(row, "FIRST", !entry->step.changes->from);
+    view_text(row, "FOLDED", count > FOLD_ABOVE ? text_grouped(arena, count) : NULL);
+    show_account(context, &entry->step, room, "changes.", row);
+    if (!entry->since_stable.changes) {
+        view_flag(row, "SINCE_STABLE", false);
+        return;
+    }
+    View *since = view_row(row, "SINCE_STABLE");
+    view_text(since, "STABLE", entry->since_stable.changes->from->version);
+    show_account(context, &entry->since_stable, room, "since-stable.", since);
+    show_risk(arena, entry->since_stable.changes, since);
 }
 
 void releases_show(const CrateContext *context, View *view) {
