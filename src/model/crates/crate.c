@@ -65,11 +65,17 @@ bool release_equal(const Release *a, const Release *b) {
     return equal;
 }
 
+/* Most comparisons of names are settled by the first byte, without a call. */
+static inline int compare_names(const char *a, const char *b) {
+    return *a != *b ? COMPARE((unsigned char)*a, (unsigned char)*b) : strcmp(a, b);
+}
+
 size_t release_seek_dependency(const Release *release, const char *name, size_t len) {
     size_t low = 0;
     for (size_t high = release->dep_count; low < high;) {
         size_t middle = low + (high - low) / 2;
-        if (strncmp(release->deps[middle]->name, name, len) < 0)
+        const char *own = release->deps[middle]->name;
+        if (len > 0 && (*own != *name ? compare_names(own, name) : strncmp(own, name, len)) < 0)
             low = middle + 1;
         else
             high = middle;
@@ -95,7 +101,7 @@ size_t release_find_dependency(const Release *release, const Dependency *wanted)
 const Feature *release_feature(const Release *release, const char *name) {
     for (size_t low = 0, high = release->feature_count; low < high;) {
         size_t middle = low + (high - low) / 2;
-        int order = strcmp(release->features[middle]->name, name);
+        int order = compare_names(release->features[middle]->name, name);
         if (order == 0)
             return release->features[middle];
         if (order < 0)
@@ -119,7 +125,7 @@ const char *dependency_package(const Dependency *dependency) {
 static int compare_texts(const char *a, const char *b) {
     if (a == b)
         return 0;
-    return a && b ? strcmp(a, b) : !b - !a;
+    return a && b ? compare_names(a, b) : !b - !a;
 }
 
 int dependency_compare_identity(const Dependency *a, const Dependency *b) {

@@ -96,7 +96,7 @@ static const Use *use_name(Use *uses, const Release *release, const char *name, 
 }
 
 static bool has_dep_prefix(const char *value) {
-    return value[0] == 'd' && strncmp(value, "dep:", 4) == 0;
+    return value[0] == 'd' && value[1] == 'e' && value[2] == 'p' && value[3] == ':';
 }
 
 Names implicit_feature_names(Arena *arena, const Release *release) {

@@ -1,0 +1,102 @@
+"""The crate side against cargo's recorded verdicts and public copies of the index."""
+
+import json
+import re
+
+import pytest
+
+from crates_support import (api, build_crates, dep, features_of, lines, page, release, replay,
+                            section, table, terms)
+from support import build, run, write_files
+
+
+def rows(shared, name):
+    text = (shared / "real" / f"cargo-{name}.tsv").read_text()
+    return [line.split("\t") for line in text.splitlines()]
+
+
+def test_requirements_match_as_in_cargo(shared, tmp_path):
+    cases = rows(shared, "requirement-cases")
+    assert len(cases) == 1773
+    holders = {version: f"v{n}" for n, version in enumerate({case[1] for case in cases})}
+    needs = [dep(f"d{n}", req, package=holders[version])
+             for n, (req, version, _) in enumerate(cases)]
+    site = build_crates(
+        tmp_path, [release(name, version) for version, name in holders.items()]
+        + [release(f"user{n}", "1.0.0", needs[n::20]) for n in range(20)], "--strict")
+    found = {row[0]: row[2] for n in range(20)
+             for row in table(section(page(site, f"user{n}"), "dependencies"))}
+    assert [found[f"d{n}"] for n in range(len(cases))] == [
+        version if verdict == "true" else "not in this data" for _, version, verdict in cases]
+
+
+def line_for(case):
+    """The line that a row of cargo's verdicts describes, or None if it is not about one field."""
+    line = release("demo", "1.0.0", [dep("b")])
+    holder, case = (line["deps"][0], case[4:]) if case.startswith("dep ") else (line, case)
+    if match := re.fullmatch(r"missing (\w+)", case):
+        del holder[match[1]]
+    elif match := re.fullmatch(r"(\w+)(?:=| (?=null))(.+)", case):
+        holder[match[1]] = json.loads(match[2])
+    else:
+        return None
+    return line
+
+
+def test_a_line_that_cargo_passes_over_gets_a_warning(shared, tmp_path):
+    # Other ISO spellings of a time are read, and a yank or another name is no fault of the line.
+    accepted = {"yanked=true", 'name="Demo"', 'pubtime="2025-11-12T19:30:12.5Z"',
+                'pubtime="2025-11-12T19:30:12+00:00"', 'pubtime="2025-11-12"'}
+    cases = [(case, line_for(case), verdict) for case, verdict, _ in rows(shared, "line-cases")[1:]]
+    cases += [(req, release("demo", "1.0.0", [dep("b", req)]), "no")
+              for req, _, _ in rows(shared, "invalid-requirements")[1:]]
+    cases = [({**line, "name": f"c{n}"} if line.get("name") else line, case, verdict)
+             for n, (case, line, verdict) in enumerate(cases) if line]
+    assert len(cases) > 60
+    data = write_files(tmp_path, {"index": lines([release("a", "1.0.0")] + [c[0] for c in cases])})
+    warned = re.findall(r"index:(\d+):\d+: warning", run("check", "--data", data).stderr)
+    assert {cases[int(number) - 2][1] for number in warned} == {
+        case for _, case, verdict in cases if verdict == "no"} - accepted
+
+
+@pytest.fixture(scope="module")
+def chosen(real, tmp_path_factory):
+    return build(real("crates-chosen"), tmp_path_factory.mktemp("chosen"))
+
+
+def assert_rebuilds(data, site, left_out=()):
+    for path in data.glob("*/**/*"):
+        if not path.is_file():
+            continue
+        index = {line["vers"]: line for line in map(json.loads, path.read_bytes().splitlines())}
+        last = None
+        for version, deps, features in replay(api(site, path.name)["releases"]):
+            line = index.pop(version)
+            if last is None or line["deps"] != last["deps"]:
+                expected_deps = {terms(each) for each in line["deps"]}
+            assert (deps, features) == (expected_deps, features_of(line)), (path.name, version)
+            last = line
+        assert set(index) <= set(left_out)
+
+
+def test_the_chosen_crates_rebuild_from_their_changes(real, chosen):
+    assert_rebuilds(real("crates-chosen"), chosen)
+    assert max(path.stat().st_size for path in chosen.rglob("*.html")) < 1_000_000
+
+
+def test_the_index_of_2020_builds(real, tmp_path):
+    assert_rebuilds(real("crates-2020"), build(real("crates-2020"), tmp_path), ["0.0.1-001"])
+
+
+def test_real_families(chosen):
+    assert [api(chosen, name)["family"] for name in ("burn-core", "cubecl-cuda", "torch-sys")] == [
+        "burn", "cubecl", "tch"]
+    assert api(chosen, "uuid")["family"] is None
+    head, *members = table(page(chosen, "burn/family"))
+    assert next(row for row in members if row[0] == "burn-core")[head.index("0.16.0")] == "0.16.0"
+
+
+def test_cudarc_shows_its_cuda_support(chosen):
+    features = {row[0]: row[1:] for row in table(section(page(chosen, "cudarc"), "feature-table"))}
+    assert features["cuda-12080"][0] == "✓" and features["cuda-12080"][-1] == "–"
+    assert features["cuda-12080"].count("✓") < features["cuda-12040"].count("✓")
