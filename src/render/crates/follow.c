@@ -56,7 +56,6 @@ static void add_entry(const CrateContext *context, const Release *release, View 
     describe_changes(context, step, &listing);
     size_t shown = MIN(listing.items.len, (size_t)ITEMS_PER_ENTRY);
     listing_add_rows(arena, listing.items.items, shown, view);
-    view_flag(view, "ANY", shown > 0);
     if (shown < listing.items.len)
         view_text(view, "MORE", text_grouped(arena, listing.items.len - shown));
 }

@@ -58,7 +58,9 @@ static size_t fit(const Listing *listing, size_t start, size_t room) {
 
 void listing_add_rows(Arena *arena, const Item *items, size_t count, View *view) {
     View *group = NULL;
-    for (const Item *item = items; item < items + count; item++) {
+    view_flag(view, "ANY", count > 0);
+    for (size_t i = 0; i < count; i++) {
+        const Item *item = &items[i];
         if (!group || item->group != item[-1].group) {
             group = view_row(view, "GROUPS");
             view_text(group, "LABEL", item->group->label);
@@ -94,11 +96,7 @@ void listing_show(const CrateContext *context, const Listing *listing, Overflow 
                   View *view) {
     size_t len = listing->items.len;
     size_t shown = listing->weight <= overflow.room ? len : fit(listing, 0, overflow.room);
-    if (shown > 0)
-        listing_add_rows(context->arena, listing->items.items, shown, view);
-    else
-        view_flag(view, "GROUPS", false);
-    view_flag(view, "ANY", shown > 0);
+    listing_add_rows(context->arena, listing->items.items, shown, view);
     view_text(view, "MORE", shown < len ? text_grouped(context->arena, len - shown) : NULL);
     if (shown == len)
         return;

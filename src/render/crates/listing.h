@@ -29,7 +29,7 @@ typedef struct {
 /* An item with a very long text becomes several, cut at commas. */
 void listing_add(Listing *listing, Arena *arena, Item item);
 
-/* Adds GROUPS rows, each with its ITEMS, for all of these items. */
+/* Sets the values of templates/partials/crate-groups.html for all of these items. */
 void listing_add_rows(Arena *arena, const Item *items, size_t count, View *view);
 
 typedef struct {
@@ -38,6 +38,7 @@ typedef struct {
     const char *heading; /* of those pages */
 } Overflow;
 
-/* Sets the values of templates/partials/crate-listing.html in `view`. */
+/* Sets the values of crate-groups.html and crate-more.html for as many items as fit, and
+ * writes the pages for all of them if some do not. */
 void listing_show(const CrateContext *context, const Listing *listing, Overflow overflow,
                   View *view);
