@@ -61,11 +61,16 @@ static void try_python(Arena *arena, const char *first, const char *second) {
         pep440_satisfies(&b, &specifiers);
 }
 
-static const Facts *builtin_facts(void) {
+/* Few GPUs, since suggesting among all the real ones would take most of a run's time. */
+static const Facts *some_facts(void) {
+    static const char text[] =
+        "{\"facts\": 1, \"gpus\": [{\"models\": [\"RTX 4070 Ti\", \"Tesla T4\"],"
+        "\"capability\": \"8.9\", \"source\": \"made up\"}]}";
+    static const BuiltinFile file = {"facts.json", text, sizeof text - 1};
     static Site site;
     static Diag diag = DIAG_INIT;
     if (!site.facts)
-        MUST_HOLD(site_load_memory(&site, builtin_find("data/facts/gpus.json"), 1, &diag));
+        MUST_HOLD(site_load_memory(&site, &file, 1, &diag));
     return site.facts;
 }
 
@@ -80,7 +85,7 @@ static void try_typed(Arena *arena, const char *text) {
     }
     for (unsigned part = 0; part <= PART_ADDON; part++) {
         Question question = {0};
-        if (!question_set(&question, arena, builtin_facts(), part, text) && question.parts[part])
+        if (!question_set(&question, arena, some_facts(), part, text) && question.parts[part])
             part_name(arena, part, question.parts[part]);
     }
     MUST_HOLD(text_equal(url_decode(arena, url_encode(arena, text)), text));
