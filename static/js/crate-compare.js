@@ -45,12 +45,12 @@
   function verdict(from, to, groups) {
     const risky = groups.some(({ items }) => items.some((item) => item.risky));
     const series = stableSeries(from) === stableSeries(to) ? stableSeries(to) : undefined;
-    const step = `From ${from} to ${to}`;
+    const step = `Moving from ${from} to ${to}`;
     const caveat = 'This is judged from the index, not from the API.';
     if (risky && series)
-      return ['no', `${step} may break you, although both are in the series ${series}. ${caveat}`];
+      return ['no', `${step} may break you, although both are ${series}.x. ${caveat}`];
     if (risky) return ['warn', `${step} may break you. ${caveat}`];
-    const finding = groups.length ? 'no change is flagged' : 'nothing changes in the index';
+    const finding = groups.length ? 'changes nothing that is flagged' : 'changes nothing in the index';
     const promise = series || from === to ? '' : ' The versions promise no compatibility.';
     return ['info', `${step} ${finding}.${promise} ${caveat}`];
   }

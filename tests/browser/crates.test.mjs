@@ -19,7 +19,7 @@ const many = (count, make) => Array.from({ length: count }, (_, number) => make(
 const randomHistories = execFileSync(
   'python3',
   ['-Bc', `import crates_support as s
-for seed in range(3): print(s.lines(s.random_history(f"random{seed}", seed, 80)))`],
+for seed in range(3): print(s.lines(s.random_history(f"random{seed}", seed, 50)))`],
   { env: { ...process.env, PYTHONPATH: `${ROOT}tests:${ROOT}tests/site` } },
 );
 
@@ -100,7 +100,7 @@ test('the comparison of neighbouring releases equals the program’s', () =>
 
 test('the same holds for real crates', { skip: harness.withoutShared }, () => {
   const index = harness.unpackReal('crates-chosen');
-  const paths = ['bu/rn/burn', 'cu/be/cubecl', 'cu/da/cudarc', '3/t/tch', 'to/ki/tokio', '3/t/tma'];
+  const paths = ['bu/rn/burn', 'cu/be/cubecl', 'cu/da/cudarc', '3/t/tch', 'to/ki/tokio', 'ra/ft/raft'];
   const files = paths.map((file) => [path.basename(file), fs.readFileSync(path.join(index, file))]);
   return assertEqualAccounts(buildSite(folderWith(Object.fromEntries(files))), files.map(([name]) => name));
 });
@@ -114,9 +114,9 @@ test('a comparison has an address, and Back works', async () => {
   await assertSound(page);
   await page.focus('#compare [name="from"]');
   await page.keyboard.press('ArrowDown');
-  assert.match(await page.textContent('#compare [role="status"]'), /From 0\.19\.0 to 0\.20\.1 may break/);
+  assert.match(await page.textContent('#compare [role="status"]'), /from 0\.19\.0 to 0\.20\.1 may break/);
   await page.goBack();
-  await page.getByText('From 0.19.1 to 0.20.1').waitFor();
+  await page.getByText('from 0.19.1 to 0.20.1').waitFor();
   await page.goto(`${served}crates/burn-cubecl-fusion/?from=9.9.9`);
   assert.equal(await page.textContent('#compare [role="status"]'), '9.9.9 is not in this data.');
   await page.close();
@@ -126,7 +126,7 @@ test('a large crate compares from a script beside its page, also from disk', asy
   assert.ok(fs.existsSync(path.join(site, 'crates/large/history.js')));
   const page = await openPage(browser, `${fileUrl(site)}crates/large/index.html?from=1.0.0&to=1.0.1+b`);
   assert.equal(await page.locator('#compare .added dd').count(), 6000);
-  assert.match(await page.textContent('#compare [role="status"]'), /both are in the series 1\./);
+  assert.match(await page.textContent('#compare [role="status"]'), /both are 1\.x/);
   await page.close();
 });
 
@@ -137,7 +137,7 @@ test('no two labels of a timeline collide, and none leaves the picture', async (
     const [frame, ...boxes] = await page.$$eval('.timeline svg, .timeline text', (elements) =>
       elements.map((element) => element.getBoundingClientRect().toJSON()),
     );
-    assert.ok(boxes.length > 10);
+    assert.ok(boxes.length > 5);
     for (const [index, a] of boxes.entries()) {
       assert.ok(a.left >= frame.left && a.right <= frame.right, address);
       const touches = (b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;

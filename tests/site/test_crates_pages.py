@@ -80,7 +80,7 @@ def site(tmp_path_factory):
 def test_a_break_within_a_series_is_stressed(site):
     markup = page(site, "app")
     text = entry(markup, "1.0.1")
-    assert "may break within 1" in text
+    assert "may break within 1.x" in text
     assert "Minimum Rust 1.60 → 1.70 may break" in text and "removed old may break" in text
     assert "may break" not in entry(markup, "1.0.2")
     assert "judged from the index, not from the API" in markup

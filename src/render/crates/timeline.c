@@ -76,22 +76,37 @@ static int stagger(const Lane *lane, int most_rows, Spot *spots) {
     return rows;
 }
 
-/* All marks go in the second row, and above them the labels that fit, from the right. */
-static int thin_out(const Lane *lane, Spot *spots) {
-    int start = WIDTH + GAP;
-    for (size_t i = lane->marks.len; i-- > 0;) {
-        int left = spots[i].x - MARK_RADIUS / 2;
-        bool fits = left + label_width(lane->marks.items[i].release->version) + 2 * GAP <= start;
-        spots[i] = (Spot){spots[i].x, 1, fits};
-        start = fits ? left : start;
-    }
-    return 2;
+typedef enum {
+    STABLE,
+    PRE,
+    YANKED,
+    SHAPES,
+} Shape;
+
+static Shape shape_of(const Release *release) {
+    if (release->yanked)
+        return YANKED;
+    return release->prerelease ? PRE : STABLE;
 }
 
-static const char *shape_of(const Release *release) {
-    if (release->yanked)
-        return "yanked";
-    return release->prerelease ? "pre" : "stable";
+/* The first row gets the labels that fit, from the right. Below it each shape has a row, so that
+ * no kind of release is buried under another. Returns the number of rows. */
+static int thin_out(const Lane *lane, Spot *spots) {
+    int row_of[SHAPES] = {0};
+    for (size_t i = 0; i < lane->marks.len; i++)
+        row_of[shape_of(lane->marks.items[i].release)] = 1;
+    int rows = 1;
+    for (Shape shape = STABLE; shape < SHAPES; shape++)
+        row_of[shape] = row_of[shape] ? rows++ : 0;
+    int start = WIDTH + GAP;
+    for (size_t i = lane->marks.len; i-- > 0;) {
+        const Release *release = lane->marks.items[i].release;
+        int left = spots[i].x - MARK_RADIUS / 2;
+        bool fits = left + label_width(release->version) + 2 * GAP <= start;
+        spots[i] = (Spot){spots[i].x, row_of[shape_of(release)], fits};
+        start = fits ? left : start;
+    }
+    return rows;
 }
 
 static int row_middle(int top, int row) {
@@ -99,6 +114,7 @@ static int row_middle(int top, int row) {
 }
 
 static void add_mark(Arena *arena, const Mark *mark, Spot spot, int top, bool crowded, View *view) {
+    static const char *const shapes[SHAPES] = {"stable", "pre", "yanked"};
     const Release *release = mark->release;
     const char *label = spot.labelled ? shortened(arena, release->version) : NULL;
     const char *tip = label == release->version ? NULL : release->version;
@@ -107,7 +123,7 @@ static void add_mark(Arena *arena, const Mark *mark, Spot spot, int top, bool cr
     const char *y = number_text(arena, (size_t)row_middle(top, spot.row));
     view_text(view, "FOLDER", mark->folder);
     view_text(view, "ID", release_anchor(arena, release));
-    view_text(view, "SHAPE", shape_of(release));
+    view_text(view, "SHAPE", shapes[shape_of(release)]);
     view_int(view, "X", spot.x);
     view_text(view, "Y", y);
     view_text(view, "TIP", tip);
