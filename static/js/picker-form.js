@@ -15,6 +15,9 @@ const pickerForm = (() => {
 
   /** @typedef {{id: string, label: string, chosen: boolean, dead: boolean, old: boolean}} Choice */
 
+  /** @param {PickerVerdict} verdict */
+  const isLikely = ({ failed, gpu }) => !failed && gpu !== pickerSolve.GPU.DOUBTFUL;
+
   /**
    * Each value is tried as if it were chosen, so a given platform or channel counts as met.
    * @param {PickerTrial} trial
@@ -26,8 +29,8 @@ const pickerForm = (() => {
     const asked = question.parts[axis];
     const open = { ...trial, wanted: trial.wanted.map((all, i) => (i === axis ? all.map(() => true) : all)) };
     const parts = pickerQuestion.given(question) | (1 << axis);
-    const live = new Set(trial.offers
-      .filter((offer) => !pickerSolve.judge(open, offer, parts).failed).map(({ ids }) => ids[axis]));
+    const live = new Set(trial.offers.map((offer) => pickerSolve.judge(open, offer, parts))
+      .filter(isLikely).map(({ offer }) => offer.ids[axis]));
     const choices = data.axes[axis].map(({ id, name, old = false, ended }) => ({
       id, label: brief(name) + (ended ? ' (end of life)' : ''), chosen: id === asked, dead: !live.has(id), old,
     }));
@@ -45,7 +48,7 @@ const pickerForm = (() => {
    */
   function addonChoices({ trial: { data, question }, matches, unverified }) {
     const chosen = question.parts.slice(PART.ADDON);
-    const fitting = [...matches, ...unverified].map(({ offer }) => offer.index);
+    const fitting = [...matches, ...unverified].filter(isLikely).map(({ offer }) => offer.index);
     const strange = chosen.filter((name) => !data.addons.some((addon) => addon.name === name));
     return [
       ...data.addons.map(({ name, runs }) => {

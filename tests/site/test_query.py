@@ -59,7 +59,8 @@ def test_driver_535_is_never_offered_cuda_13(more):
 
 def test_stable_cuda_comes_before_experimental_and_a_full_driver_before_a_minor_one():
     def channels(options):
-        return [build["cuda"] for build in ask(f"--python 3.12 --platform linux {options}")["matches"]]
+        answer = ask(f"--python 3.12 --platform linux {options}")
+        return [build["cuda"] for build in answer["matches"]]
 
     assert channels("--torch 2.13") == ["cu130", "cu126", "cu132", "cu129"]
     assert channels("--torch 2.11 --driver 565.57") == ["cu126", "cu128", "cu129"]
