@@ -1,5 +1,6 @@
 """Markdown pages."""
 
+import re
 import shutil
 
 import pytest
@@ -54,6 +55,16 @@ def test_links_survive_a_sub_path(data):
     assert {"href": "../api/v1/matrix.json"} in Html(path).having("href")
     links = Html(path.parent.parent / "deep er/b/index.html").having("href")
     assert {"href": "../../a/#x"} in links and {"href": "../../torch/?q=1"} in links
+
+
+def test_a_link_to_a_part_that_the_site_lacks_is_text(data):
+    (data / "torch-matrix.json").unlink()
+    write_files(data, {"pages/gpu.md": "Ours."})
+    path = page_of(data, "[1](/torch/#coverage) [2](../find/) [3](/torch/2.9.1) [4](/wheels) "
+                         "[5](/api/v1/matrix.csv) [6](/gpu/) [7](/crates/) [8](/wheels/a.whl) "
+                         "[9](/torchlight/)", "--strict")
+    assert "1 2 3 4 5 6 7 8 9" in Html(path).text
+    assert re.findall(r'">(\d)</a>', path.read_text()) == ["6", "7", "8", "9"]
 
 
 def test_markup_stays_text_and_nothing_loads_from_elsewhere(data):

@@ -12,14 +12,14 @@ from support import Html, build, full_data
 LOADED = {("script", "src"), ("img", "src"), ("use", "href"), ("link", "href")}
 
 
-def broken_links(site, base, folders_work):
+def broken_links(site, base, folders_work, fewest=1000):
     pages = {path.relative_to(site).as_posix(): Html(path) for path in site.rglob("*.html")}
     ids = {name: {element["id"] for element in page.having("id")} for name, page in pages.items()}
     links = {(name, tag, key, attributes[key]) for name, page in pages.items()
              for tag, attributes in page.elements for key in ("href", "src") if key in attributes}
     links |= {(path.relative_to(site).as_posix(), "img", "src", url) for path in site.rglob("*.css")
               for url in re.findall(r'url\("?([^")]+)', path.read_text())}
-    assert len(links) > 1000
+    assert len(links) > fewest
     for name, tag, key, link in links:
         # Without a base URL the 404 page finds its links by script, which a browser test covers.
         if link.startswith("data:") or (name == "404.html" and not folders_work):
@@ -60,6 +60,14 @@ def test_links_on_disk_and_that_the_check_can_fail(data, tmp_path):
     assert list(broken_links(site, "file:///some/folder/", False)) == []
     shutil.rmtree(site / "torch/2.9.1")
     assert "2.9.1" in next(broken_links(site, "file:///some/folder/", False))
+
+
+@pytest.mark.parametrize("half", ["crates", "torch-matrix.json"])
+def test_the_shipped_pages_suit_either_half_of_the_data(data, tmp_path, half):
+    alone = shutil.copytree(data, tmp_path / "data", ignore=lambda folder, names: (
+        set(names) - {half, "pages"} if folder == str(data) else []))
+    site = build(alone, tmp_path / "site", "--strict")
+    assert list(broken_links(site, "file:///some/folder/", False, fewest=100)) == []
 
 
 def test_every_folder_has_a_page_with_its_own_title_and_a_description(data, tmp_path):

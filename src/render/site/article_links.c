@@ -31,6 +31,42 @@ static const Article *find_article(const Articles *articles, const char *name) {
     return NULL;
 }
 
+/* Any other file, such as wheels/own.whl, may be one of the operator's static files. */
+static bool is_page(const char *path) {
+    const char *dot = strrchr(path_name(path), '.');
+    return !dot || !is_alpha(dot[1]) || text_equal(path_name(path), "index.html");
+}
+
+/* Whether `path`, from the site's root, lies in a part that only other data would give the site. */
+static bool is_absent(const Site *site, Arena *arena, const char *path) {
+    const struct {
+        const char *address;
+        bool present;
+    } parts[] = {
+        {"find/", site->matrix},
+        {"gpu/", site->matrix},
+        {"torch/", site->matrix},
+        {"cuda/", site->matrix},
+        {"python/", site->matrix},
+        {"platform/", site->matrix},
+        {"api/v1/matrix.", site->matrix},
+        {"wheels/", site->companions},
+        {"api/v1/wheels", site->companions},
+        {"crates/", site->registry},
+        {"api/v1/crates", site->registry},
+        {"api/v1/sources.json", site->freshness},
+        {"sitemap.xml", site->config.base_url},
+    };
+    const char *folder = arena_printf(arena, "%s/", path);
+    for (size_t i = 0; i < site->articles->len; i++)
+        if (text_starts(folder, site->articles->items[i].address))
+            return false;
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        if (text_starts(folder, parts[i].address))
+            return !parts[i].present && (!text_ends(parts[i].address, "/") || is_page(path));
+    return false;
+}
+
 const char *article_link(Render *render, const Article *article, const char *url, size_t line) {
     Arena *arena = render->arena;
     Place place = {article->path, line};
@@ -55,6 +91,11 @@ const char *article_link(Render *render, const Article *article, const char *url
             return NULL;
         }
         path = path_join(arena, root, url_encode_path(arena, target->address));
+    } else if (is_absent(render->site, arena,
+                         resolve(arena, article->address, url_decode(arena, path)))) {
+        diag_add(render->diag, DIAG_NOTE, place,
+                 "the link to \"%s\" is shown as text: this site has no such part", url);
+        return NULL;
     } else if (*path == '/') {
         path = path_join(arena, root, path + 1);
     }
