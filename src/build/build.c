@@ -1,9 +1,11 @@
 #include "build/build.h"
 
 #include <time.h>
+#include <unistd.h>
 
 #include "base/file.h"
 #include "base/text.h"
+#include "base/walk.h"
 #include "build/summary.h"
 #include "read/load.h"
 #include "render/site.h"
@@ -26,6 +28,22 @@ static void refuse_input_inside_output(const BuildOptions *options, Diag *diag) 
         if (inputs[i] && path_contains(options->out, inputs[i]))
             diag_add(diag, DIAG_ERROR, (Place){.file = options->out},
                      "the output folder contains the input \"%s\"; choose another", inputs[i]);
+}
+
+/* The output folder is not read as data, neither now nor once it holds a site. */
+static void refuse_output_over_data(const BuildOptions *options, Diag *diag) {
+    if (!options->out || diag_error_count(diag) || !path_contains(options->data, options->out))
+        return;
+    Arena arena = {0};
+    Strings files = {0};
+    if (access(path_join(&arena, options->out, SITE_MANIFEST), F_OK) != 0)
+        files = walk_folder(options->out, &(WalkOptions){0}, &arena, diag);
+    if (files.len)
+        diag_add(diag, DIAG_ERROR, (Place){.file = options->out},
+                 "the output folder is in the data folder and contains input, such as \"%s\"; "
+                 "choose another",
+                 files.items[0]);
+    arena_free(&arena);
 }
 
 static void read_site(const BuildOptions *options, Site *site, Diag *diag) {
@@ -72,6 +90,7 @@ Status build_site(const BuildOptions *options, Diag *diag, Buf *summary) {
     OutputTotals totals = {0};
     bool touched = false;
     refuse_input_inside_output(options, diag);
+    refuse_output_over_data(options, diag);
     if (diag_error_count(diag) == 0) {
         templates = templates_load(options->templates, diag);
         read_site(options, &site, diag);

@@ -73,6 +73,14 @@ def test_a_foreign_file_in_the_way_is_refused(data, tmp_path):
     assert snapshot(out) == before
 
 
+def test_an_output_folder_in_the_data_may_not_hide_input(data):
+    before = snapshot(data)
+    errors = run("build", "--data", data, "--out", data / "crates", expect=2).stderr
+    assert 'contains input, such as "burn-cubecl-fusion"' in errors and snapshot(data) == before
+    first = snapshot(build(data, data / "site", "--strict"))
+    assert snapshot(build(data, data / "site", "--strict")) == first
+
+
 @pytest.mark.parametrize("name", ["crates", "index.html", "api/v1"])
 def test_no_link_leads_a_write_outside(data, site, name):
     outside = data.parent / "outside"
