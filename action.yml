@@ -23,6 +23,9 @@ inputs:
   accept-removals:
     description: Whether to believe a source that has lost entries at once
     default: "false"
+  accept-after:
+    description: After how many days to believe a loss of over a tenth; by default, never
+    default: ""
   commit:
     description: Whether to commit and push the refreshed data after a good build
     default: "false"
@@ -52,6 +55,7 @@ runs:
         COMPATDASH: ${{ steps.compile.outputs.program }}
         DATA: ${{ inputs.data }}
         ACCEPT_REMOVALS: ${{ inputs.accept-removals }}
+        ACCEPT_AFTER: ${{ inputs.accept-after }}
         GITHUB_TOKEN: ${{ inputs.token }}
 
     - name: Build the site

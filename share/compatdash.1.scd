@@ -84,6 +84,10 @@ changed to _history.jsonl_. A source that fails keeps its old data.
 *--accept-removals*
 	Believe at once that missing entries are gone.
 
+*--accept-after* _DAYS_
+	Believe a loss of over a tenth once every fetch for that many days has met
+	one.
+
 *--jobs* _N_, *--timeout* _SECONDS_, *--retries* _N_, *--max-size* _MIB_
 	Requests at once; how long a connection may stall; how often a request is
 	repeated; the largest reply.

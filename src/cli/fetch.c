@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "net/address.h"
+#include "read/source_date.h"
 
 enum {
     DEFAULT_JOBS = 8,
@@ -17,6 +18,7 @@ enum {
     DEFAULT_RETRIES = 3,
     MOST_RETRIES = 10,
     DEFAULT_MEBIBYTES = 64,
+    MOST_DAYS = 3650,
 };
 
 /* The variable's value without outer white space; NULL if it is unset or empty. */
@@ -24,18 +26,6 @@ static const char *variable(Arena *arena, const char *name) {
     const char *value = getenv(name);
     value = value ? text_trim(arena_strdup(arena, value)) : NULL;
     return value && *value ? value : NULL;
-}
-
-static bool read_clock(Arena *arena, Time *now, Diag *diag) {
-    const char *fixed = variable(arena, "SOURCE_DATE_EPOCH");
-    uint64_t seconds = (uint64_t)time(NULL);
-    if (fixed && !text_parse_uint(fixed, TIME_MAX, &seconds)) {
-        diag_add(diag, DIAG_ERROR, (Place){0},
-                 "SOURCE_DATE_EPOCH must be a number of seconds since 1970, not \"%s\"", fixed);
-        return false;
-    }
-    *now = MAX((Time)seconds, TIME_UNKNOWN + 1);
-    return true;
 }
 
 static void read_token(Arena *arena, HttpOptions *http) {
@@ -49,13 +39,17 @@ static Status run(const Arguments *arguments, Diag *diag) {
     bool quiet = argument_flag(arguments, "quiet");
     FetchOptions options = {
         .data = argument_text(arguments, "data", "data"),
+        .now = (Time)time(NULL),
         .accept_removals = argument_flag(arguments, "accept-removals"),
         .progress = !quiet && isatty(STDERR_FILENO) ? stderr : NULL,
         .http = {DEFAULT_JOBS, DEFAULT_TIMEOUT, DEFAULT_RETRIES},
     };
     HttpOptions *http = &options.http;
     size_t mebibytes = DEFAULT_MEBIBYTES;
-    bool ok = read_clock(arguments->arena, &options.now, diag);
+    bool ok = source_date_read(&options.now, diag);
+    options.now = MAX(options.now, TIME_UNKNOWN + 1);
+    ok &=
+        argument_number(arguments, "accept-after", 1, MOST_DAYS, &options.accept_after_days, diag);
     ok &= argument_number(arguments, "jobs", 1, MOST_JOBS, &http->connections, diag);
     ok &= argument_number(arguments, "timeout", 1, LONGEST_TIMEOUT, &http->timeout_seconds, diag);
     ok &= argument_number(arguments, "retries", 0, MOST_RETRIES, &http->retries, diag);
@@ -86,6 +80,8 @@ const Command fetch_command = {
                 "  compatdash fetch --data my-data --accept-removals\n",
     .options = {OPTION_DATA,
                 {"accept-removals", NULL, "believe at once that missing entries are gone"},
+                {"accept-after", "DAYS",
+                 "believe a loss of over a tenth once it has lasted so long"},
                 {"jobs", "N", "how many requests to make at once (default: 8)"},
                 {"timeout", "SECONDS", "how long a connection may stall (default: 30)"},
                 {"retries", "N", "how often to repeat a failed request (default: 3)"},

@@ -12,6 +12,10 @@
 #include "read/config.h"
 #include "read/readers.h"
 
+enum {
+    MOST_UNREFRESHED = 10 /* files that get a warning of their own */
+};
+
 typedef struct {
     FetchRun run;
     Config config;
@@ -150,15 +154,38 @@ static void run_rounds(Fetch *fetch) {
         fputs("\r\033[K", fetch->run.options->progress);
 }
 
-static void warn_of_dropped_sources(Fetch *fetch) {
-    const Freshness *remembered = fetch->run.remembered;
-    for (size_t i = 0; remembered && i < remembered->sources.len; i++) {
-        const SourceState *state = &remembered->sources.items[i];
-        if (state->confirmed != TIME_UNKNOWN && !map_get(&fetch->by_name[state->kind], state->name))
-            diag_add(fetch->run.diag, DIAG_WARNING,
-                     place_of(fetch, source_file(&fetch->run.arena, state->kind, state->name)),
-                     "no longer among the sources; it stays on the site until you delete it");
+/* Nobody chose these crates, so nobody would notice that their pages had stopped changing. The
+ * registry still has their releases, so the history says nothing. */
+static void remove_former_dependencies(Fetch *fetch) {
+    FetchRun *run = &fetch->run;
+    for (size_t i = 0; run->remembered && i < run->remembered->sources.len; i++) {
+        const SourceState *state = &run->remembered->sources.items[i];
+        if (state->kind != SOURCE_CRATE || !state->is_dependency ||
+            state->confirmed == TIME_UNKNOWN || !store_name_is_safe(state->name) ||
+            map_get(&fetch->by_name[SOURCE_CRATE], state->name))
+            continue;
+        const char *file = source_file(&run->arena, SOURCE_CRATE, state->name);
+        store_put(&run->store, file, &(Buf){0});
+        diag_add(run->diag, DIAG_WARNING, place_of(fetch, file),
+                 "removed, since it is no longer a dependency; name it in site.json to keep it");
     }
+}
+
+static void warn_of_unrefreshed_files(Fetch *fetch) {
+    Arena *arena = &fetch->run.arena;
+    Map refreshed = {0};
+    for (size_t i = 0; i < fetch->sources.len; i++)
+        *map_slot(&refreshed, arena, fetch->sources.items[i]->file) = fetch;
+    Strings files = store_list_data(&fetch->run.store);
+    size_t count = 0;
+    for (size_t i = 0; i < files.len; i++)
+        if (!map_get(&refreshed, files.items[i]) && ++count <= MOST_UNREFRESHED)
+            diag_add(fetch->run.diag, DIAG_WARNING, place_of(fetch, files.items[i]),
+                     "not among the sources, so the site shows it but it is never refreshed; name "
+                     "it in site.json, or delete it");
+    if (count > MOST_UNREFRESHED)
+        diag_add(fetch->run.diag, DIAG_WARNING, place_of(fetch, ""),
+                 "in all, %s are not among the sources", text_count(arena, count, "file"));
 }
 
 static void stage_state(Fetch *fetch) {
@@ -209,11 +236,12 @@ static void save(Fetch *fetch, Buf *summary) {
         for (size_t k = 0; k < own->len; k++)
             VEC_PUSH(&fetch->run.arena, &changes, own->items[k]);
     }
+    remove_former_dependencies(fetch);
     stage_history(fetch, &changes);
     stage_state(fetch);
     if (!store_commit(&fetch->run.store))
         return;
-    warn_of_dropped_sources(fetch);
+    warn_of_unrefreshed_files(fetch);
     summarise(fetch, &changes, summary);
 }
 

@@ -8,7 +8,8 @@ typedef struct {
     const char *data;
     Time now;
     bool accept_removals;
-    FILE *progress; /* a terminal, or NULL */
+    size_t accept_after_days; /* how long a large loss must last to be believed; 0 for never */
+    FILE *progress;           /* a terminal, or NULL */
     HttpOptions http;
 } FetchOptions;
 

@@ -11,6 +11,8 @@ typedef struct {
     const Matrix *matrix;
     WheelList wheels;
     const char *other_package; /* one whose wheels were passed over, or NULL */
+    const char *warning;       /* the first of those that the last text drew, or NULL */
+    size_t warning_count;
     const Crate *crate;
     const char *crate_text;
 } Snapshot;

@@ -157,6 +157,17 @@ static void on_last_page(Source *source, const HttpReply *reply) {
     }
 }
 
+/* A crate is stored as it came, so a build tells its faults. What a wheel list passes over is not
+ * stored, and would go unnoticed. */
+static void warn_of_passed_over(Source *source) {
+    const Snapshot *reply = &source->reply;
+    if (reply->warning && source->kind != SOURCE_CRATE)
+        report(source, DIAG_WARNING,
+               arena_printf(&source->arena, "%s for the reply from %s, starting with %s",
+                            text_count(&source->arena, reply->warning_count, "warning"),
+                            shown_address(source), presentable(source, reply->warning)));
+}
+
 static void on_page(Source *source, const HttpReply *reply) {
     Arena *arena = &source->arena;
     source->pages++;
@@ -166,9 +177,12 @@ static void on_page(Source *source, const HttpReply *reply) {
         source->bytes > LIMIT_FILE_BYTES
             ? "its pages together are too large"
             : source_parse(source, reply->body, address_public(arena, reply->url), &source->reply);
-    if (error)
+    if (error) {
         fail(source, arena_printf(arena, "the reply is not usable: %s", error));
-    else if (reply->next_page && source_format(source)->paged)
+        return;
+    }
+    warn_of_passed_over(source);
+    if (reply->next_page && source_format(source)->paged)
         request_next_page(source, reply);
     else
         on_last_page(source, reply);
@@ -200,6 +214,9 @@ void source_start(FetchRun *run, Source *source) {
     source->run = run;
     source->file = source_file(&run->arena, source->kind, source->name);
     source->state = known ? *known : (SourceState){source->kind, source->name, run->options->now};
+    source->state.is_dependency = source->is_dependency;
+    source->refused = source->state.refused;
+    source->state.refused = TIME_UNKNOWN; /* any other outcome ends a run of refusals */
     run->started++;
 
     Buf stored = {0};

@@ -44,6 +44,7 @@ typedef struct {
     Arena arena;
     const char *file; /* in the data folder */
     bool has_file;
+    Time refused; /* as the last run left it in the state */
     size_t address_at;
     size_t pages;
     size_t bytes;

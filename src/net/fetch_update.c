@@ -11,10 +11,10 @@ const SourceFormat *source_format(const Source *source) {
     return formats[source->kind];
 }
 
-static const char *first_error(Arena *arena, const Diag *diag) {
+static const char *first_message(Arena *arena, const Diag *diag, DiagLevel lowest) {
     for (size_t i = 0; i < diag->messages.len; i++) {
         const Message *message = &diag->messages.items[i];
-        if (message->level < DIAG_ERROR)
+        if (message->level < lowest)
             continue;
         if (!message->place.line)
             return arena_strdup(arena, message->text);
@@ -44,7 +44,9 @@ const char *source_parse(Source *source, Buf *bytes, const char *address, Snapsh
     if (has_overlong_entry(&snapshot->entries, known))
         input_report(&input, DIAG_ERROR, 0, 0, "a version or name is longer than %d bytes",
                      LIMIT_CHANGE_TEXT);
-    const char *error = first_error(&source->arena, &diag);
+    const char *error = first_message(&source->arena, &diag, DIAG_ERROR);
+    snapshot->warning = first_message(&source->arena, &diag, DIAG_WARNING);
+    snapshot->warning_count = diag.counts[DIAG_WARNING];
     arena_free(&scratch);
     diag_free(&diag);
     return error;
@@ -119,6 +121,42 @@ static const char *describe_loss(Source *source, const GuardVerdict *verdict, si
                         text_count(arena, stored, change_noun(source->kind)), verdict->example);
 }
 
+/* When a large loss that has lasted until now is believed; TIME_MAX for never. */
+static Time acceptance_time(const Source *source) {
+    const FetchOptions *options = source->run->options;
+    Time since = source->refused != TIME_UNKNOWN ? source->refused : options->now;
+    Time days = (Time)options->accept_after_days;
+    return days ? MIN((since / SECONDS_PER_DAY + days) * SECONDS_PER_DAY, TIME_MAX) : TIME_MAX;
+}
+
+/* Returns NULL, or why the reply is refused. */
+static const char *judge(Source *source, const Snapshot *stored, GuardVerdict *verdict) {
+    const FetchOptions *options = source->run->options;
+    Arena *arena = &source->arena;
+    GuardCase asked = {.stored = &stored->entries,
+                       .reply = &source->reply.entries,
+                       .pending = source->state.losses,
+                       .now = options->now,
+                       .accept_removals = options->accept_removals};
+    *verdict = guard_judge(arena, &asked);
+    if (!verdict->refused)
+        return NULL;
+    const char *loss = describe_loss(source, verdict, stored->entries.len);
+    Time due = acceptance_time(source);
+    if (options->now < due) {
+        source->state.refused = source->refused != TIME_UNKNOWN ? source->refused : options->now;
+        return arena_printf(arena, "%s; if they are really gone, fetch with --accept-removals%s%s",
+                            loss, due < TIME_MAX ? " or wait until " : "",
+                            due < TIME_MAX ? time_day_text(arena, due) : "");
+    }
+    diag_add(source->run->diag, DIAG_WARNING, file_place(source),
+             "%s; believed, since a loss has lasted from %s", loss,
+             time_day_text(arena, source->refused));
+    asked.accept_removals = true;
+    *verdict = guard_judge(arena, &asked);
+    return NULL;
+}
+
 static const char *apply(Source *source, Validators validators, const Buf *old, Snapshot *stored,
                          Buf *new) {
     FetchRun *run = source->run;
@@ -127,15 +165,10 @@ static const char *apply(Source *source, Validators validators, const Buf *old, 
     inventory_settle(&source->reply.entries);
     if (format->reconcile)
         format->reconcile(arena, &stored->entries, &source->reply.entries);
-    GuardVerdict verdict =
-        guard_judge(arena, &(GuardCase){.stored = &stored->entries,
-                                        .reply = &source->reply.entries,
-                                        .pending = source->state.losses,
-                                        .now = run->options->now,
-                                        .accept_removals = run->options->accept_removals});
-    if (verdict.refused)
-        return arena_printf(arena, "%s; if they are really gone, fetch with --accept-removals",
-                            describe_loss(source, &verdict, stored->entries.len));
+    GuardVerdict verdict;
+    const char *refusal = judge(source, stored, &verdict);
+    if (refusal)
+        return refusal;
 
     /* The history tells what a build will read, so the new file is read back. */
     Snapshot result = {0};

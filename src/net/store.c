@@ -156,6 +156,29 @@ int store_read(Store *store, const char *name, Buf *out) {
     return error;
 }
 
+static void add_if_file(Store *store, const char *name, Strings *names) {
+    struct stat about;
+    if (is_owned(name) && fstatat(store->folder, name, &about, 0) == 0 && S_ISREG(about.st_mode))
+        VEC_PUSH(&store->arena, names, name);
+}
+
+Strings store_list_data(Store *store) {
+    static const char *const folders[] = {STORE_WHEELS, STORE_CRATES};
+    Strings names = {0};
+    add_if_file(store, STORE_MATRIX, &names);
+    for (size_t i = 0; i < COUNT_OF(folders); i++) {
+        Strings inside = {0};
+        int folder = open_folder(store->folder, folders[i]);
+        if (folder < 0)
+            continue;
+        if (list_folder(&store->arena, folder, &inside) == 0)
+            for (size_t k = 0; k < inside.len; k++)
+                add_if_file(store, path_join(&store->arena, folders[i], inside.items[k]), &names);
+        close(folder);
+    }
+    return names;
+}
+
 void store_put(Store *store, const char *name, const Buf *contents) {
     if (store->failed)
         return;

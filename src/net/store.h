@@ -32,6 +32,8 @@ bool store_name_is_safe(const char *name);
 /* `name` is one of the three files above, or a file directly in one of the two folders.
  * Returns 0 or an errno value; ENOTDIR if that folder is a link. */
 MUST_USE int store_read(Store *store, const char *name, Buf *out);
+/* The names, as store_read takes them, of the three kinds of data file that are there. */
+Strings store_list_data(Store *store);
 /* Stages new contents. Empty contents remove the file. */
 void store_put(Store *store, const char *name, const Buf *contents);
 

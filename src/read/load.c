@@ -1,14 +1,14 @@
 #include "read/load.h"
 
-#include <stdlib.h>
-
 #include "base/builtin.h"
 #include "base/file.h"
 #include "base/parallel.h"
 #include "base/text.h"
 #include "base/walk.h"
+#include "model/changes/freshness.h"
 #include "read/json.h"
 #include "read/readers.h"
+#include "read/source_date.h"
 
 /* Those known by name come first, then the most numerous; the loosest test comes last. */
 static const Reader *const recognition_order[] = {
@@ -141,20 +141,13 @@ static void merge(Site *site, const Load *load, size_t jobs, Arena *arena) {
     }
 }
 
-static void set_today(Site *site, Diag *diag) {
-    const char *epoch = getenv("SOURCE_DATE_EPOCH");
-    uint64_t seconds = (uint64_t)site->reaches;
-    if (epoch && *epoch && !text_parse_uint(epoch, TIME_MAX, &seconds))
-        diag_add(diag, DIAG_ERROR, (Place){0},
-                 "SOURCE_DATE_EPOCH must be a number of seconds since 1970, not \"%s\"", epoch);
-    site->today = (Time)seconds;
-}
-
-/* A folder that names its sources is whole before its first fetch. */
+/* A folder that names its sources is whole until a fetch has stored something. After that, an
+ * empty one has lost its files, and must not replace the site. */
 static bool has_data(const Site *site) {
     const Sources *sources = &site->config.sources;
-    return site->matrix || site->companions || site->registry || sources->torch_index ||
-           sources->crates.len || sources->wheels.len;
+    bool names_sources = sources->torch_index || sources->crates.len || sources->wheels.len;
+    return site->matrix || site->companions || site->registry ||
+           (names_sources && !freshness_has_confirmed(site->freshness));
 }
 
 /* Reads and merges the listed files. `arena` is for the load's own use. */
@@ -169,7 +162,8 @@ static void read_all(Site *site, Load *load, size_t jobs, Arena *arena) {
         buf_free(&worker->bytes);
     }
     merge(site, load, jobs, arena);
-    set_today(site, load->diag);
+    site->today = site->reaches;
+    source_date_read(&site->today, load->diag);
 }
 
 bool site_load(Site *site, const LoadOptions *options, Diag *diag) {

@@ -33,6 +33,13 @@ const SourceState *freshness_find(const Freshness *freshness, SourceKind kind, c
                    source_state_compare);
 }
 
+bool freshness_has_confirmed(const Freshness *freshness) {
+    for (size_t i = 0; freshness && i < freshness->sources.len; i++)
+        if (freshness->sources.items[i].confirmed != TIME_UNKNOWN)
+            return true;
+    return false;
+}
+
 /* Zero for sources that belong in one group. */
 static int compare_standing(const SourceState *a, const SourceState *b) {
     int order = COMPARE(a->kind, b->kind);

@@ -32,6 +32,8 @@ typedef struct {
     Time since;          /* the first attempt */
     Time confirmed;      /* the last success, or TIME_UNKNOWN */
     const char *problem; /* why the last attempt failed, or NULL */
+    Time refused;        /* since when every attempt has met a large loss, or TIME_UNKNOWN */
+    bool is_dependency;  /* a crate that site.json does not name itself */
     Validators validators;
     /* Of the address and the stored file that the validators belong to; or NULL. */
     const char *digest;
@@ -51,6 +53,8 @@ const char *source_label(Arena *arena, SourceKind kind, const char *name);
 int source_state_compare(const void *left, const void *right);
 /* NULL if the source was never tried, or `freshness` is NULL. */
 const SourceState *freshness_find(const Freshness *freshness, SourceKind kind, const char *name);
+/* Whether any source has ever been fetched with success. `freshness` may be NULL. */
+bool freshness_has_confirmed(const Freshness *freshness);
 
 /* Sources of one kind that were last confirmed on the same day and have fared alike since. */
 typedef struct {

@@ -18,13 +18,13 @@ const char *record_string(Record *record, const cJSON *node, const char *key) {
     if (!cJSON_IsString(node))
         reject(record, node, key,
                arena_printf(input->scratch, "must be a string, not %s", json_kind(node)));
-    else if (!*node->valuestring)
+    else if (!*text_trim(arena_strdup(input->scratch, node->valuestring)))
         reject(record, node, key, "is empty");
     else if (strlen(node->valuestring) > LONGEST_FIELD)
         reject(record, node, key,
                arena_printf(input->scratch, "is longer than %d bytes", LONGEST_FIELD));
     else
-        return arena_strdup(input->arena, node->valuestring);
+        return text_trim(arena_strdup(input->arena, node->valuestring));
     return NULL;
 }
 
@@ -41,7 +41,7 @@ Time record_time(Record *record, const char *key, FieldNeed need) {
     const char *text = record_text(record, key, need);
     Arena *scratch = record->json->input->scratch;
     Time time = TIME_UNKNOWN;
-    if (text && (!time_parse(text_trim(arena_strdup(scratch, text)), &time) || !time))
+    if (text && (!time_parse(text, &time) || !time))
         reject(record, json_get(record->object, key), key,
                arena_printf(scratch, "must be a date such as 2026-01-15, not \"%s\"", text));
     return time;
@@ -52,9 +52,8 @@ size_t record_choice(Record *record, const char *key, const char *const *words, 
     if (!text)
         return 0;
     Arena *scratch = record->json->input->scratch;
-    const char *word = text_trim(arena_strdup(scratch, text));
     for (size_t i = 0; i < count; i++)
-        if (text_equal_nocase(word, words[i]))
+        if (text_equal_nocase(text, words[i]))
             return i;
     reject(record, json_get(record->object, key), key,
            arena_printf(scratch, "must be %s, not \"%s\"", text_list(scratch, words, count, "or"),

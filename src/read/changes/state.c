@@ -41,6 +41,8 @@ static SourceState read_source(Record *record, Time fetched) {
     source.since = record_time(record, "since", FIELD_REQUIRED);
     source.problem = record_text(record, "problem", FIELD_OPTIONAL);
     source.confirmed = source.problem ? record_time(record, "confirmed", FIELD_OPTIONAL) : fetched;
+    source.refused = record_time(record, "refused", FIELD_OPTIONAL);
+    source.is_dependency = cJSON_IsTrue(json_get(record->object, "dependency"));
     source.validators.etag = record_text(record, "etag", FIELD_OPTIONAL);
     source.validators.modified = record_text(record, "modified", FIELD_OPTIONAL);
     source.digest = record_text(record, "digest", FIELD_OPTIONAL);
@@ -104,6 +106,9 @@ static void write_source(JsonWriter *json, Arena *scratch, const SourceState *so
         jw_string(json, "confirmed", time_text(scratch, source->confirmed));
         jw_string(json, "problem", source->problem);
     }
+    write_optional(json, "refused", time_text(scratch, source->refused));
+    if (source->is_dependency)
+        jw_bool(json, "dependency", true);
     write_optional(json, "etag", source->validators.etag);
     write_optional(json, "modified", source->validators.modified);
     write_optional(json, "digest", source->digest);

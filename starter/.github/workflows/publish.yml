@@ -43,6 +43,8 @@ jobs:
           fetch: true
           commit: true
           accept-removals: ${{ inputs.accept-removals }}
+          # A loss of over a tenth fails the run for this many days, and is then believed.
+          accept-after: 14
       - uses: actions/upload-pages-artifact@v5
         with:
           path: site

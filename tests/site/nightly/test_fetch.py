@@ -9,7 +9,7 @@ import threading
 
 import pytest
 
-from support import PROGRAM, SEEDS, build, environment, run
+from support import PROGRAM, SEEDS, build, environment, run, write_files
 from upstream import (TORCH, VISION, answer, crate, dependency, document, page, releases,
                       wheel_names)
 
@@ -107,7 +107,11 @@ def test_crates_named_like_files_that_are_passed_over_reach_the_site(server, fol
 
 def test_a_source_that_is_dropped_keeps_its_file(server, fetched):
     fetched.configure(torch_index=f"{server.url}/whl")
-    assert "crates/demo: warning: no longer among the sources" in fetched.fetch(2).stderr
+    for day in (2, 3):
+        messages = fetched.fetch(day).stderr
+        assert "crates/demo: warning: not among the sources" in messages
+        assert "wheels/torchvision.json: warning: not among the sources" in messages
+        assert "torch-matrix.json" not in messages
     assert list(fetched.states()) == ["torch"]
     assert fetched.versions("demo") == releases(12)
 
@@ -133,6 +137,42 @@ def test_dependencies_are_followed_to_the_set_depth(server, folder, depth, expec
     server.paths["/index/1/a"] = answer(500)
     folder.fetch(3, expect=3)
     assert sorted(folder.states()) == expected
+
+
+def test_data_that_was_never_a_source_is_pointed_out(server, folder):
+    shutil.copytree(SEEDS, folder.path, dirs_exist_ok=True)
+    write_files(folder.path, {f"crates/z{i}": crate(f"z{i}", ["1.0.0"]) for i in range(20)})
+    folder.configure(crates_index=server.stock()["crates_index"], crates=["demo"])
+    messages = folder.fetch(1).stderr
+    assert "torch-matrix.json: warning: not among the sources" in messages
+    assert "in all, 23 files are not among" in messages and len(messages.splitlines()) == 11
+
+
+def test_a_former_dependency_leaves_the_site_and_a_named_crate_stays(server, folder):
+    server.put_crate("a", ["1.0.0"], deps=[dependency("bb"), dependency("ccc")])
+    for name in ("bb", "ccc"):
+        server.put_crate(name, ["1.0.0"])
+    sources = {"crates_index": f"{server.url}/index/", "dependency_depth": 1}
+    folder.configure(crates=["a", "ccc"], **sources)
+    folder.fetch(1)
+    folder.configure(crates=["a"], **sources)
+    server.put_crate("a", ["1.0.0", "2.0.0"])
+    assert "crates/bb: warning: removed, since it is no longer a dep" in folder.fetch(2).stderr
+    assert sorted(os.listdir(folder.path / "crates")) == ["a", "ccc"]
+    assert folder.history() == [(2, "a", "2.0.0", "added", 0)]
+
+
+def test_a_wheel_that_cannot_be_read_is_not_dropped_in_silence(server, fetched):
+    server.paths[TORCH] = page(TORCHES + ["cu128/torch-3.0.0-cp316.whl"])
+    messages = fetched.fetch(2).stderr
+    assert "torch-matrix.json: warning: 1 warning for the reply" in messages
+    assert "torch-3.0.0-cp316.whl" in messages
+
+
+def test_a_folder_that_has_lost_its_fetched_files_does_not_build(fetched):
+    for name in ("torch-matrix.json", "crates/demo", "wheels/torchvision.json"):
+        (fetched.path / name).unlink()
+    assert "no data" in run("check", "--data", fetched.path, expect=2).stderr
 
 
 def test_requests_run_in_parallel(server, fetched):

@@ -92,6 +92,27 @@ def test_a_large_loss_is_refused_until_it_is_accepted(server, fetched):
     assert [(line[0], line[3]) for line in fetched.history()] == [(4, "removed")] * 4
 
 
+def test_a_large_loss_is_believed_once_it_has_lasted_for_the_days_asked(server, fetched):
+    patient = ["--accept-after", 3]
+    server.put_crate("demo", releases(5))
+    assert "or wait until 2026-06-05" in fetched.fetch(2, *patient, expect=3).stderr
+    fetched.fetch(4, *patient, hour=23, expect=3)
+    assert fetched.versions("demo") == releases(12)
+    assert "has lasted from 2026-06-02" in fetched.fetch(5, *patient, hour=0).stderr
+    assert fetched.history() == [(5, "demo", version, "removed", 0) for version in releases(12)[5:]]
+    server.put_crate("demo", releases(2))
+    assert "or wait until 2026-06-09" in fetched.fetch(6, *patient, expect=3).stderr
+
+
+@pytest.mark.parametrize("between", [crate("demo", releases(12)), answer(500)],
+                         ids=["a whole reply", "an outage"])
+def test_the_wait_for_a_large_loss_starts_again(server, fetched, between):
+    for day, reply in (2, None), (3, between), (5, None):
+        server.paths[server.crate_path("demo")] = reply or crate("demo", releases(5))
+        messages = fetched.fetch(day, "--accept-after", 3, expect=None).stderr
+    assert "or wait until 2026-06-08" in messages and fetched.versions("demo") == releases(12)
+
+
 @pytest.mark.parametrize("status", [404, 410, 451])
 def test_a_deleted_crate_goes_only_with_the_flag(server, fetched, status):
     server.paths[server.crate_path("demo")] = answer(status)

@@ -124,6 +124,16 @@ def test_a_removal_is_accepted_by_hand(server, project):
     assert project.pull().versions("demo") == releases(9)
 
 
+def test_a_small_crate_that_loses_a_release_does_not_fail_for_ever(server, project):
+    server.put_crate("demo", releases(3))
+    project.night(1)
+    server.put_crate("demo", releases(4)[1:])
+    project.night(2, PARTLY)
+    project.night(15, PARTLY)
+    assert "believed, since a loss has lasted" in project.night(16).summary
+    assert project.pull().versions("demo") == releases(4)[1:]
+
+
 def test_a_push_during_the_run_is_kept(project):
     project.after_checkout = lambda: project.push({"data/pages/new.md": "# New\n"})
     project.night(1)
