@@ -34,7 +34,7 @@ def built(*pages):
 
 def sheets(folder):
     """A table's first page and its later ones."""
-    return [folder / "index.html", *folder.glob("page-*/index.html")]
+    return [folder / "index.html", *folder.glob("page/*/index.html")]
 
 
 def matrix_pages(site):

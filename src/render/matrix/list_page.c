@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "render/matrix/pages.h"
 #include "render/matrix/parts.h"
+#include "render/pager.h"
 
 enum {
     VALUES_PER_PAGE = 500,

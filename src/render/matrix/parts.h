@@ -28,11 +28,3 @@ void view_legend_and_filters(View *view, const Catalogue *catalogue, Shown *show
 
 /* matrix-coverage */
 void view_coverage(View *view, const Matrix *matrix);
-
-/* "torch/" for page 0, and "torch/page-2/" for page 1. */
-const char *paged_address(Arena *arena, const char *first, size_t page);
-/* The title, with the page's number after it from the second page on. */
-const char *paged_title(Arena *arena, const char *title, size_t page);
-/* matrix-pager. `labels` has one for each page, or is NULL for page numbers. */
-void view_pager(View *view, const char *first, size_t page, size_t count,
-                const char *const *labels);

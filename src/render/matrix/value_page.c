@@ -6,6 +6,7 @@
 #include "render/matrix/parts.h"
 #include "render/matrix/table.h"
 #include "render/matrix/wording.h"
+#include "render/pager.h"
 
 enum {
     NEIGHBOURS_SHOWN = 15,

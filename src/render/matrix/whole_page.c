@@ -3,6 +3,7 @@
 #include "render/matrix/pages.h"
 #include "render/matrix/parts.h"
 #include "render/matrix/table.h"
+#include "render/pager.h"
 
 static const Shape WHOLE = {AXIS_TORCH, AXIS_CHANNEL, AXIS_PLATFORM, AXIS_PYTHON, false};
 

@@ -1,6 +1,6 @@
 #include "base/text.h"
+#include "render/pager.h"
 #include "render/wheels/grid.h"
-#include "render/wheels/pager.h"
 #include "render/wheels/pages.h"
 #include "render/wheels/summary.h"
 
@@ -87,12 +87,12 @@ void wheels_render_coverage(Render *render, const Survey *survey) {
         set_caveats(view, &caveats);
         view_flag(view, "HAS_BUILDS", survey->matrix->builds.len > 0);
         view_flag(view, "HAS_UNKNOWN", survey->counts[COMPANION_UNKNOWN] > 0);
-        wheels_view_pager(view, base, &labels, i);
+        view_pager(view, base, i, labels.len, labels.items);
         if (sheets.len)
             wheels_view_grid(view, survey, &sheets.items[i]);
         render_page(render,
-                    &(Page){wheels_page_address(arena, base, i), "wheels/package.html",
-                            wheels_page_title(arena, title, i), description},
+                    &(Page){paged_address(arena, base, i), "wheels/package.html",
+                            paged_title(arena, title, i), description},
                     view);
         arena_reset(&page_arena);
     }

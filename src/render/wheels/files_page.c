@@ -1,6 +1,6 @@
 /* Every wheel of a package, with what its name was taken to mean. */
 #include "base/text.h"
-#include "render/wheels/pager.h"
+#include "render/pager.h"
 #include "render/wheels/pages.h"
 
 enum {
@@ -89,12 +89,12 @@ void wheels_render_files(Render *render, const Companion *package) {
         View *view = view_new(&page_arena);
         view_text(view, "PACKAGE", package->name);
         view_text(view, "WHEEL_COUNT", text_count(arena, package->wheels.len, "wheel"));
-        wheels_view_pager(view, base, &labels, page);
+        view_pager(view, base, page, labels.len, labels.items);
         for (size_t i = starts.items[page]; i < starts.items[page + 1]; i++)
             add_file(view, &package->wheels.items[i]);
         render_page(render,
-                    &(Page){wheels_page_address(arena, base, page), "wheels/files.html",
-                            wheels_page_title(arena, title, page), description},
+                    &(Page){paged_address(arena, base, page), "wheels/files.html",
+                            paged_title(arena, title, page), description},
                     view);
         arena_reset(&page_arena);
     }

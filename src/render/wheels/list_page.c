@@ -1,5 +1,5 @@
 #include "base/text.h"
-#include "render/wheels/pager.h"
+#include "render/pager.h"
 #include "render/wheels/pages.h"
 #include "render/wheels/summary.h"
 
@@ -15,14 +15,14 @@ void wheels_render_list(Render *render, const Survey *surveys, size_t count) {
     for (size_t page = 0; page < labels.len; page++) {
         View *view = view_new(arena);
         view_text(view, "PACKAGE_COUNT", text_count(arena, count, "package"));
-        wheels_view_pager(view, "wheels/", &labels, page);
+        view_pager(view, "wheels/", page, labels.len, labels.items);
         for (size_t i = page * PACKAGES_PER_PAGE; i < MIN(count, (page + 1) * PACKAGES_PER_PAGE);
              i++)
             wheels_view_summary(view_row(view, "PACKAGES"), &surveys[i]);
         render_page(render,
-                    &(Page){.address = wheels_page_address(arena, "wheels/", page),
+                    &(Page){.address = paged_address(arena, "wheels/", page),
                             .template = "wheels/list.html",
-                            .title = wheels_page_title(arena, "Packages", page),
+                            .title = paged_title(arena, "Packages", page),
                             .description = "Which torch builds each package has a wheel for."},
                     view);
     }

@@ -4,6 +4,11 @@
 #include "model/wheels/survey.h"
 #include "render/render.h"
 
+enum {
+    /* What a page's rows may add up to, by estimates that err high. Pages stay under 1 MB. */
+    WHEELS_PAGE_BYTES = 700000,
+};
+
 /* wheels/ and api/v1/wheels.json, for one survey of each package, without its entries. */
 void wheels_render_list(Render *render, const Survey *surveys, size_t count);
 void wheels_render_list_json(Render *render, const Survey *surveys, size_t count);

@@ -1,6 +1,6 @@
 #include "render/wheels/sheets.h"
 
-#include "render/wheels/pager.h"
+#include "render/wheels/pages.h"
 
 enum {
     MOST_COLUMNS = 44, /* about what a wide screen shows */
