@@ -70,3 +70,6 @@ typedef VEC(Pep440Clause) Pep440Specifiers;
 MUST_USE bool pep440_parse_specifiers(Arena *arena, const char *text, Pep440Specifiers *specifiers);
 /* Pre-releases are admitted like any other version: whether to offer one is up to the caller. */
 bool pep440_satisfies(const Pep440 *version, const Pep440Specifiers *specifiers);
+/* Whether a Requires-Python admits a Python such as "3.12" or "3.13t". Its late patch releases
+ * decide, since those are what people run: >=3.9.2 admits 3.9, and <=3.12 does not admit 3.12. */
+bool pep440_admits_python(const Pep440Specifiers *specifiers, const char *python);

@@ -1,6 +1,13 @@
 /* The version specifiers of version/pep440.h. */
+#include <stdlib.h>
+
 #include "base/text.h"
 #include "version/pep440.h"
+
+enum {
+    DECIMAL = 10,
+    LATE_PATCH = 999,
+};
 
 /* In the order of Pep440Operator, where a sign comes before those that it starts with. */
 static const char *const signs[] = {"===", "==", "!=", "~=", "<=", ">=", "<", ">"};
@@ -92,4 +99,15 @@ bool pep440_satisfies(const Pep440 *version, const Pep440Specifiers *specifiers)
         if (!holds(version, &specifiers->items[i]))
             return false;
     return true;
+}
+
+bool pep440_admits_python(const Pep440Specifiers *specifiers, const char *python) {
+    char *dot = NULL;
+    uint64_t major = strtoull(python, &dot, DECIMAL);
+    const uint64_t release[] = {major, *dot ? strtoull(dot + 1, NULL, DECIMAL) : 0, LATE_PATCH};
+    Pep440 version = {.text = python,
+                      .release = release,
+                      .release_len = COUNT_OF(release),
+                      .phase = PEP440_FINAL};
+    return pep440_satisfies(&version, specifiers);
 }

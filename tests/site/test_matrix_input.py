@@ -65,3 +65,21 @@ def test_the_order_of_files_does_not_matter(tmp_path):
     sites = [build(folder, folder.with_suffix(".site")) for folder in folders]
     assert snapshot(sites[0]) == snapshot(sites[1])
     assert combos(api(sites[0])["combos"]) == combos(SEED["combos"])
+
+
+def torch_page(folder, links):
+    page = "".join(f'<a href="https://example.org/cpu/{name}" {more}>w</a>' for name, more in links)
+    data = write_files(folder / "data", {"torch.html": f"<html><body>{page}</body></html>"})
+    return api(build(data, folder / "site"))["combos"]
+
+
+def test_requires_python_is_judged_by_late_patch_releases(tmp_path):
+    links = [(f"torch-2.9.0-cp3{minor}-cp3{minor}-win_amd64.whl",
+              'data-requires-python="&gt;=3.10.2,!=3.11.0,&lt;=3.12"') for minor in range(9, 14)]
+    assert [combo["python"] for combo in torch_page(tmp_path, links)] == ["3.10", "3.11"]
+
+
+def test_a_torch_renamed_to_manylinux1_has_no_glibc_floor(tmp_path):
+    links = [("torch-1.3.0-cp37-cp37m-manylinux1_x86_64.whl", ""),
+             ("torch-1.8.0-cp37-cp37m-manylinux2014_aarch64.whl", "")]
+    assert [combo.get("glibc") for combo in torch_page(tmp_path, links)] == [None, "2.17"]

@@ -12,10 +12,6 @@ typedef struct {
     Builds builds;
 } Converter;
 
-static bool is_torch(const Wheel *wheel) {
-    return text_equal(wheel->name.package, "torch");
-}
-
 static const char *canonical(Converter *converter, Axis axis, const char *text) {
     if (!text)
         return NULL;
@@ -23,23 +19,6 @@ static const char *canonical(Converter *converter, Axis axis, const char *text) 
     if (!*slot)
         *slot = (void *)axis_parse(converter->arena, axis, text);
     return *slot;
-}
-
-static bool admits(Arena *scratch, const Pep440Specifiers *specifiers, const char *python,
-                   const char *patch) {
-    int len = (int)strcspn(python, "t");
-    Pep440 version;
-    return pep440_parse(scratch, arena_printf(scratch, "%.*s.%s", len, python, patch), &version) &&
-           pep440_satisfies(&version, specifiers);
-}
-
-/* pip passes over a wheel whose Requires-Python rules out the interpreter, whatever its tags. */
-static bool may_install(Arena *scratch, const Wheel *wheel, const char *python) {
-    Pep440Specifiers specifiers = {0};
-    if (!wheel->requires_python ||
-        !pep440_parse_specifiers(scratch, wheel->requires_python, &specifiers))
-        return true;
-    return admits(scratch, &specifiers, python, "0") || admits(scratch, &specifiers, python, "99");
 }
 
 static void add_platforms(Converter *converter, const Wheel *wheel, Build build) {
@@ -64,6 +43,7 @@ static void add_wheel(Converter *converter, const Wheel *wheel) {
     };
     if (!build.combo.torch)
         return;
+    Pep440Specifiers requires_python = wheel_requires_python(wheel, &converter->scratch);
     /* An open range such as abi3 has no end, so it stands for the Pythons that the list names. */
     bool open = wheel->support.open_from >= 0;
     const Strings *pythons = open ? &converter->pythons : &wheel->support.pythons;
@@ -71,7 +51,7 @@ static void add_wheel(Converter *converter, const Wheel *wheel) {
         const char *python = pythons->items[i];
         build.combo.python = canonical(converter, AXIS_PYTHON, python);
         if (build.combo.python && wheel_supports_python(&wheel->support, python) &&
-            may_install(&converter->scratch, wheel, python))
+            pep440_admits_python(&requires_python, python))
             add_platforms(converter, wheel, build);
     }
 }
@@ -80,7 +60,7 @@ static void collect_pythons(Converter *converter, const WheelList *list) {
     for (size_t i = 0; i < list->wheels.len; i++) {
         const Wheel *wheel = &list->wheels.items[i];
         /* py3 is open from 3.0, which is no Python that a torch was made for. */
-        if (!is_torch(wheel) || wheel->support.open_from == 0)
+        if (!wheel_is_torch(wheel) || wheel->support.open_from == 0)
             continue;
         for (size_t j = 0; j < wheel->support.pythons.len; j++)
             VEC_PUSH(&converter->scratch, &converter->pythons, wheel->support.pythons.items[j]);
@@ -91,12 +71,19 @@ static void collect_pythons(Converter *converter, const WheelList *list) {
 MatrixSource matrix_source_from_wheels(Arena *arena, const WheelList *list) {
     Converter converter = {.arena = arena};
     collect_pythons(&converter, list);
-    for (size_t i = 0; i < list->wheels.len; i++)
-        if (is_torch(&list->wheels.items[i]))
-            add_wheel(&converter, &list->wheels.items[i]);
+    Strings unusable = {0};
+    for (size_t i = 0; i < list->wheels.len; i++) {
+        const Wheel *wheel = &list->wheels.items[i];
+        size_t before = converter.builds.len;
+        if (!wheel_is_torch(wheel) || before > LIMIT_MATRIX_BUILDS)
+            continue;
+        add_wheel(&converter, wheel);
+        if (converter.builds.len == before)
+            VEC_PUSH(arena, &unusable, wheel->file);
+    }
     arena_free(&converter.scratch);
 
-    MatrixSource source = {.builds = converter.builds};
+    MatrixSource source = {.builds = converter.builds, .unusable = unusable};
     if (source.builds.len > 0)
         VEC_PUSH(arena, &source.coverage, coverage_mentioned(arena, &source.builds));
     return source;

@@ -8,6 +8,7 @@
 typedef struct {
     Builds builds;
     Coverages coverage;
+    Strings unusable; /* the files of torch wheels that stand for no build */
 } MatrixSource;
 
 /* A wheel that any source calls yanked is yanked. The order of the sources does not matter. */

@@ -70,7 +70,7 @@ static void consider(Search *search, const WheelKind *kind) {
     if (!suits_channel(&wheel->target, build->combo.channel) ||
         !wheel_supports_platform(&wheel->support, build->combo.platform) ||
         !wheel_supports_python(&wheel->support, build->combo.python) ||
-        !pep440_satisfies(&search->index->pythons[build->at[AXIS_PYTHON]], &entry->requires_python))
+        !pep440_admits_python(&entry->requires_python, build->combo.python))
         return;
     unsigned doubts = companion_wheel_doubts(entry);
     if (!suits_abi(search, wheel->target.abi, &doubts))

@@ -19,7 +19,6 @@ typedef struct {
     Strings paired_packages;
     const AxisValues *torch_axis; /* empty without a matrix */
     const TorchKeys *torches;
-    const Pep440 *pythons;
     Map drafts; /* by package */
     Strings names;
 } Builder;
@@ -42,18 +41,6 @@ static const TorchKeys *torch_keys(Arena *arena, const AxisValues *axis) {
     return keys;
 }
 
-/* Requires-Python often leaves out an early patch release, which does not rule the Python out. */
-static const Pep440 *last_patches(Arena *arena, const AxisValues *axis) {
-    Pep440 *versions = ARENA_ARRAY(arena, Pep440, axis->len);
-    for (size_t i = 0; i < axis->len; i++) {
-        const char *id = axis->items[i].id;
-        const char *text = arena_printf(arena, "%.*s.999", (int)strcspn(id, "t"), id);
-        if (!pep440_parse(arena, text, &versions[i]))
-            versions[i].text = text;
-    }
-    return versions;
-}
-
 static bool has_pairings(const Builder *builder, const char *name) {
     for (size_t i = 0; i < builder->paired_packages.len; i++)
         if (text_equal(builder->paired_packages.items[i], name))
@@ -68,7 +55,7 @@ static Draft *draft_for(Builder *builder, const char *name) {
     Draft *draft = *slot = ARENA_NEW(builder->arena, Draft);
     VEC_PUSH(builder->arena, &builder->names, name);
     draft->index = ARENA_NEW(builder->arena, CompanionIndex);
-    *draft->index = (CompanionIndex){builder->site->facts, builder->torches, builder->pythons};
+    *draft->index = (CompanionIndex){builder->site->facts, builder->torches};
     draft->package = (Companion){.name = name, .index = draft->index};
     if (has_pairings(builder, name)) {
         draft->pairings =
@@ -94,9 +81,7 @@ static void add_wheel(Builder *builder, const WheelList *list, const Wheel *whee
     Draft *draft = draft_for(builder, wheel->name.package);
     CompanionWheel entry = {wheel, list, route_of(&builder->routes, wheel)};
     entry.tie = tie_of(builder, draft, wheel, &entry.torch);
-    if (wheel->requires_python &&
-        !pep440_parse_specifiers(arena, wheel->requires_python, &entry.requires_python))
-        entry.requires_python.len = 0;
+    entry.requires_python = wheel_requires_python(wheel, arena);
     VEC_PUSH(arena, &draft->package.wheels, entry);
 
     CompanionIndex *index = draft->index;
@@ -203,8 +188,7 @@ const Companions *companions_build(const Site *site, Arena *arena) {
                        .routes = routes_of(site, arena),
                        .paired_packages = facts_paired_packages(site->facts, arena),
                        .torch_axis = &matrix->axes[AXIS_TORCH],
-                       .torches = torch_keys(arena, &matrix->axes[AXIS_TORCH]),
-                       .pythons = last_patches(arena, &matrix->axes[AXIS_PYTHON])};
+                       .torches = torch_keys(arena, &matrix->axes[AXIS_TORCH])};
     for (size_t i = 0; i < site->wheels->lists.len; i++)
         add_list(&builder, site->wheels->lists.items[i]);
     if (!builder.names.len)

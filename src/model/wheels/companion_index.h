@@ -14,7 +14,6 @@ struct TorchKeys {
 struct CompanionIndex {
     const Facts *facts;
     const TorchKeys *torches; /* by index on the torch axis */
-    const Pep440 *pythons;    /* by index on the Python axis: its last patch release */
     Map by_torch;             /* series or release -> Shelf */
     Shelf and_higher;
     const Pairing *const *pairings; /* by index on the torch axis, or NULL; an entry may be NULL */

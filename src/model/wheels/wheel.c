@@ -34,6 +34,12 @@ static void read_folders(Wheel *wheel, Arena *arena) {
     }
 }
 
+/* PyTorch's upload script renamed linux_x86_64 wheels to manylinux1 so that PyPI would take them.
+ * They were built on far newer systems than that tag's glibc 2.5. */
+static bool has_false_floor(const Wheel *wheel) {
+    return text_starts(wheel->name.package, "torch") && text_equal(wheel->support.glibc, "2.5");
+}
+
 const char *wheel_init(Wheel *wheel, Arena *arena, const char *file, const char *link) {
     *wheel = (Wheel){.file = file, .link = link, .url = link && url_is_web(link) ? link : NULL};
     const char *fault = wheel_name_parse(arena, file, &wheel->name);
@@ -42,6 +48,8 @@ const char *wheel_init(Wheel *wheel, Arena *arena, const char *file, const char 
     if (strlen(wheel->name.package) > PACKAGE_NAME_MAX)
         return "its package name is longer than 100 characters";
     wheel->support = wheel_support(arena, &wheel->name);
+    if (has_false_floor(wheel))
+        wheel->support.glibc = NULL;
     wheel->target = wheel_target_parse(arena, wheel->name.version.local);
     if (link)
         read_folders(wheel, arena);
@@ -138,4 +146,12 @@ const WheelLists *wheel_lists_unite(Arena *arena, WheelList *const *lists, size_
 
 bool wheel_is_torch(const Wheel *wheel) {
     return text_equal(wheel->name.package, "torch");
+}
+
+Pep440Specifiers wheel_requires_python(const Wheel *wheel, Arena *arena) {
+    Pep440Specifiers specifiers;
+    if (!wheel->requires_python ||
+        !pep440_parse_specifiers(arena, wheel->requires_python, &specifiers))
+        return (Pep440Specifiers){0};
+    return specifiers;
 }

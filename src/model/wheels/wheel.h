@@ -49,3 +49,5 @@ void wheel_list_settle(WheelList *list);
 const WheelLists *wheel_lists_unite(Arena *arena, WheelList *const *lists, size_t count);
 
 bool wheel_is_torch(const Wheel *wheel);
+/* Its Requires-Python, in `arena`. One that cannot be read admits every Python, as for pip. */
+Pep440Specifiers wheel_requires_python(const Wheel *wheel, Arena *arena);

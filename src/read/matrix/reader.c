@@ -81,6 +81,14 @@ static bool admit(Tally *tally, const Part *part, Diag *diag) {
     return within(tally, tally->covered_values, LIMIT_COVERED_VALUES, "covered values", part, diag);
 }
 
+static void note_unusable(const Part *part, Diag *diag) {
+    for (size_t i = 0; i < part->source.unusable.len; i++)
+        diag_add(diag, DIAG_NOTE, (Place){part->path},
+                 "%s is not in the matrix, since it is for no CPython and platform that the matrix "
+                 "can name",
+                 part->source.unusable.items[i]);
+}
+
 static void merge(Site *site, Parts parts, Diag *diag) {
     Tally tally = {0};
     bool fits = true;
@@ -89,6 +97,7 @@ static void merge(Site *site, Parts parts, Diag *diag) {
     for (size_t i = 0; fits && site->wheels && i < site->wheels->lists.len; i++) {
         const WheelList *list = site->wheels->lists.items[i];
         Part part = {list->path, matrix_source_from_wheels(&site->arena, list)};
+        note_unusable(&part, diag);
         fits = admit(&tally, &part, diag);
     }
     if (fits && tally.builds > 0)
