@@ -30,6 +30,25 @@ def test_the_holes_are_drawn(seed_site):
         assert shown["2.9.1", "cu129", "3.12", "windows"] == "no", page
 
 
+def test_a_dash_stands_for_each_release_that_a_channel_lacks(seed_site):
+    page = Html(seed_site / "index.html")
+    pairs = {combo[:2] for combo in BUILDS}
+    assert {block["data-block"] for block in page.having("data-block")} == {
+        f"{torch} {cuda} no" for torch, _ in pairs for _, cuda in pairs
+        if (torch, cuda) not in pairs}
+    assert "–None built" in page.text
+
+
+def test_patch_releases_do_not_push_a_recent_cuda_off_the_front_page(tmp_path):
+    channels = {"2.13.0": "cu132 cu130 cu129 cu126 cpu rocm7.2", "2.12.1": "cu130",
+                "2.12.0": "cu130", "2.11.0": "cu128"}
+    builds = [(torch, cuda, f"3.{minor}", "linux_x86_64") for torch, names in channels.items()
+              for cuda in names.split() for minor in range(10, 16)]
+    site = build(write_files(tmp_path / "data", {"m": as_json(builds)}), tmp_path / "site")
+    assert {combo[1] for combo in built(site / "index.html")} == {
+        "cu132", "cu130", "cu129", "cu128", "cu126", "cpu"}
+
+
 def test_releases_run_from_the_newest_and_names_are_human(seed_site):
     for page in ("index.html", "torch/index.html"):
         text = Html(seed_site / page).text

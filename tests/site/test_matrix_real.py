@@ -70,6 +70,8 @@ def test_the_seed_and_the_page_together_say_nothing_of_the_newest_torch_on_macos
     shown = dict(marks(*matrix_pages(site)))
     assert {state for (torch, _, python, platform), state in shown.items() if torch == "2.13.0"
             and (platform == "macos_arm64" or python.endswith("t"))} == {"unknown"}
+    # A patch release does not push the last CUDA 12.8 builds off the front page.
+    assert ("2.11.0", "cu128", "3.12", "windows") in built(site / "index.html")
     assert "Drops" not in Html(site / "torch/2.12.1/index.html").text
 
     written = (site / "api/v1/matrix.json").read_bytes()

@@ -94,6 +94,7 @@ static void view_band(View *view, Overview *overview, const WindowBand *band) {
     State blocks[WINDOW_RELEASES];
     for (size_t i = 0; i < releases->len; i++) {
         blocks[i] = block_state(matrix, band, releases->items[i]);
+        overview->shown.dash |= blocks[i] == STATE_NO;
         View *block = view_row(view, "BLOCKS");
         view_text(block, "TORCH", matrix->axes[AXIS_TORCH].items[releases->items[i]].id);
         view_text(block, "EMPTY", blocks[i] == STATE_YES ? NULL : state_text(blocks[i]));

@@ -81,6 +81,7 @@ void view_legend_and_filters(View *view, const Catalogue *catalogue, Shown *show
     }
     view_flag(view, "ANY_FREE_THREADED", free_threaded);
     view_flag(view, "ANY_ENDED", ended);
+    view_flag(view, "ANY_DASH", shown->dash);
     view_flag(view, "ANY_YANKED", shown->yanked);
 }
 

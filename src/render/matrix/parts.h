@@ -14,6 +14,7 @@ void view_value(View *view, const Catalogue *catalogue, Axis axis, uint32_t inde
 /* What a page's marks show, for its legend and its filters. A zeroed one is empty. */
 typedef struct {
     bool yanked;
+    bool dash; /* a block with no build */
     Map seen[AXIS_COUNT];
     VEC(uint32_t) values[AXIS_COUNT];
 } Shown;

@@ -4,7 +4,7 @@
 #include "render/matrix/catalogue.h"
 
 enum {
-    CURRENT_RELEASES = 3, /* what these have is current */
+    CURRENT_SERIES = 3, /* what the releases of these have is current */
     MAX_PYTHONS = 7,
     MAX_PLATFORMS = 4,
     MAX_PLATFORMS_OF_ALL = 9, /* the less common ones are labelled with one digit */
@@ -38,6 +38,26 @@ static const Build *first_of_newest(const Matrix *matrix, size_t releases) {
     return torch->items[torch->len - MIN(torch->len, releases)].builds.items[0];
 }
 
+/* 2.12.0 and 2.12.1 are of one series. */
+static bool same_series(const char *a, const char *b) {
+    size_t len = strcspn(a, ".") + 1;
+    len += strcspn(a + len, ".") + 1;
+    return strncmp(a, b, len) == 0;
+}
+
+/* How many of the newest releases are current. Patch releases do not age the others. */
+static size_t current_releases(const Matrix *matrix) {
+    const AxisValues *torch = &matrix->axes[AXIS_TORCH];
+    const AxisValue *newest = &torch->items[torch->len - 1];
+    size_t count = 1;
+    for (size_t series = 1; count < torch->len; count++) {
+        series += !same_series((newest - count)->id, (newest - count + 1)->id);
+        if (series > CURRENT_SERIES)
+            break;
+    }
+    return count;
+}
+
 static const char *id_of(const Chooser *chooser, Axis axis, uint32_t index) {
     return chooser->matrix->axes[axis].items[index].id;
 }
@@ -51,7 +71,7 @@ static bool is_common(Axis axis, const char *id) {
 
 /* The common values of the current releases, or any if they have no common one. */
 static ValueSet current_values(const Matrix *matrix, Axis axis, size_t limit) {
-    const Build *first = first_of_newest(matrix, CURRENT_RELEASES);
+    const Build *first = first_of_newest(matrix, current_releases(matrix));
     size_t count = (size_t)(matrix->builds.items + matrix->builds.len - first);
     ValueSet common = {0};
     ValueSet any = {0};
@@ -105,13 +125,14 @@ static size_t find_candidates(const Chooser *chooser, Candidate *candidates) {
 
 static void rank_candidates(const Chooser *chooser, Candidate *candidates, size_t count) {
     size_t releases = chooser->matrix->axes[AXIS_TORCH].len;
+    size_t current = current_releases(chooser->matrix);
     bool kind_seen[CHANNEL_XPU + 1] = {0};
     for (Candidate *candidate = candidates; candidate < candidates + count; candidate++) {
         ChannelKind kind = channel_kind(id_of(chooser, AXIS_CHANNEL, candidate->band.channel));
         size_t age = releases - 1 - candidate->last_release;
         if (kind == CHANNEL_CPU)
             candidate->rank = RANK_CPU;
-        else if (kind == CHANNEL_CUDA && age < CURRENT_RELEASES)
+        else if (kind == CHANNEL_CUDA && age < current)
             candidate->rank = age == 0 ? RANK_NEWEST_CUDA : RANK_CURRENT_CUDA;
         else if (kind != CHANNEL_CUDA && !kind_seen[kind])
             candidate->rank = RANK_OTHER_VENDOR;
