@@ -19,11 +19,17 @@ void view_set(View *view, const char *name, uint32_t key, const char *text, size
     view->filter |= filter_bit(key);
 }
 
+/* For names with equal keys, which settle it up to three bytes. Up to eight need no call. */
+static inline bool same_name(const char *a, const char *b, size_t len) {
+    if (len > 8)
+        return a == b || memcmp(a, b, len) == 0;
+    return len < 4 || (memcmp(a, b, 4) == 0 && memcmp(a + len - 4, b + len - 4, 4) == 0);
+}
+
 static inline ViewValue *find_own(const View *view, const char *name, uint32_t key) {
     ViewValue *value = view->filter & filter_bit(key) ? view->newest : NULL;
     /* Equal keys mean equal lengths. */
-    while (value && (value->key != key ||
-                     (value->name != name && memcmp(value->name, name, key >> 24) != 0)))
+    while (value && (value->key != key || !same_name(value->name, name, key >> 24)))
         value = value->older;
     return value;
 }

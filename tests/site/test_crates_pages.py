@@ -92,7 +92,7 @@ def test_the_tables_merge_equal_runs(site):
     markup = page(site, "app")
     assert table(section(markup, "dependency-table")) == [
         ["Dependency", "2.0.0", "1.0.2 to 1.0.1", "1.0.0"],
-        ["Base", "–", "^1", "^1.1"], ["absent", "^1", "–", "–"], ["b", "^1", "–", "–"]]
+        ["absent", "^1", "–", "–"], ["b", "^1", "–", "–"], ["Base", "–", "^1", "^1.1"]]
     assert table(section(markup, "feature-table"))[1:] == [
         ["new", "✓", "–", "–"], ["old", "–", "–", "✓"]]
 

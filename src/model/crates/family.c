@@ -148,6 +148,19 @@ static const Release *release_named(const Crate *crate, const char *req) {
     return named ? named : crate_resolve(crate, req);
 }
 
+/* Nodes arrive by member, lowest release first, so a later one is better unless it is yanked. */
+static void note_required_by(Arena *arena, Node *target, const Node *node) {
+    if (target->required_by.len > 0) {
+        const Node **last = &target->required_by.items[target->required_by.len - 1];
+        if ((*last)->member == node->member) {
+            if (!node->release->yanked || (*last)->release->yanked)
+                *last = node;
+            return;
+        }
+    }
+    VEC_PUSH(arena, &target->required_by, node);
+}
+
 static void connect_node(FamilyGraph *graph, Arena *arena, const Registry *registry, Node *node) {
     for (size_t i = 0; i < node->release->dep_count; i++) {
         const Dependency *dependency = node->release->deps[i];
@@ -159,12 +172,7 @@ static void connect_node(FamilyGraph *graph, Arena *arena, const Registry *regis
             continue;
         Node *target = node_of(graph, crate, release);
         VEC_PUSH(arena, &node->requires, target);
-        size_t len = target->required_by.len;
-        const Node **last = len ? &target->required_by.items[len - 1] : NULL;
-        if (!last || (*last)->member != node->member)
-            VEC_PUSH(arena, &target->required_by, node);
-        else if (!node->release->yanked || (*last)->release->yanked)
-            *last = node;
+        note_required_by(arena, target, node);
     }
 }
 

@@ -118,7 +118,7 @@ static void show_risk(Arena *arena, const Changes *changes, View *view) {
 
 static void show_tags(const CrateContext *context, const Changes *step, View *row) {
     const Release *release = step->to;
-    bool latest = release == context->crate->latest;
+    bool latest = release == context->crate->latest && !release->yanked;
     bool tagged = latest || release->prerelease || release->yanked || step->risk_count > 0;
     if (tagged) {
         view_flag(row, "IS_LATEST", latest);

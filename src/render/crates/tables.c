@@ -21,6 +21,16 @@ static void extend_columns(Arena *arena, Grid *grid, const Release *release, boo
         grid->columns.items[grid->columns.len - 1].lowest = release;
 }
 
+/* Moves what the highest release no longer has below the rest, keeping the order within each. */
+static void sink_former_rows(Arena *arena, Grid *grid) {
+    const Row *rows = arena_copy(arena, grid->rows.items, grid->rows.len * sizeof(Row));
+    size_t next = 0;
+    for (int former = 0; former <= 1; former++)
+        for (size_t i = 0; i < grid->rows.len; i++)
+            if ((rows[i].cells.len == 0 || rows[i].cells.items[0].start > 0) == former)
+                grid->rows.items[next++] = rows[i];
+}
+
 static int compare_dependency_events(const void *left, const void *right) {
     const Event *a = left;
     const Event *b = right;
@@ -88,6 +98,7 @@ Grid dependency_grid(const CrateContext *context) {
         row_set(&grid.rows.items[grid.rows.len - 1], arena, event->column,
                 requirement_in(arena, release, event->dependency));
     }
+    sink_former_rows(arena, &grid);
     return grid;
 }
 
@@ -134,6 +145,7 @@ Grid feature_grid(const CrateContext *context) {
         row_set(&grid.rows.items[grid.rows.len - 1], context->arena, event->column,
                 event->present ? "✓" : NULL);
     }
+    sink_former_rows(context->arena, &grid);
     return grid;
 }
 

@@ -49,7 +49,12 @@ static Axis make_axis(const Timeline *timeline) {
     }
     Axis axis = {first, last, lane_width + 5 * GAP,
                  WIDTH - MAX(mark_width, 30) - LABEL_OFFSET - GAP};
-    return timeline->dated ? axis_of_whole_days(axis) : axis;
+    if (timeline->dated)
+        return axis_of_whole_days(axis);
+    /* Order needs no more room than its labels, and a few releases then fit a phone. */
+    int64_t needed = (last - first) * (mark_width + LABEL_OFFSET + MARK_RADIUS + 2 * GAP);
+    axis.right = (int)MIN(axis.right, axis.left + needed);
+    return axis;
 }
 
 typedef struct {
