@@ -20,7 +20,8 @@ typedef struct {
     Arena *arena;
     Diag *diag;
     TemplateSource *source;
-    Strings names; /* the declared variables */
+    Strings names;            /* the declared variables */
+    const TemplateFile *file; /* the template or partial being scanned */
     Buf text;
     Buf flat;
     Section open[MAX_NESTING];
@@ -47,27 +48,39 @@ static const TemplateFile *find_partial(const Pass *pass, const char *name) {
 }
 
 /* Collects the names that start the lines of a built-in file's first comment, and its partials'. */
-static void declare(Pass *pass, const char *builtin) {
+static void declare(const Pass *pass, const char *builtin, Strings *names) {
     const char *end = text_starts(builtin, "{{!") ? strstr(builtin, "}}") : builtin;
     for (const char *at = builtin; (at = strchr(at, '\n')) && at < end;) {
         at += strspn(at, " \n");
         size_t len = strspn(at, NAME_LETTERS);
         if (len > 0 && is_space(at[len]))
-            VEC_PUSH(pass->arena, &pass->names, arena_strndup(pass->arena, at, len));
+            VEC_PUSH(pass->arena, names, arena_strndup(pass->arena, at, len));
     }
     for (const char *at = end; (at = strstr(at, "{{>")); at++) {
         char *name = arena_strndup(pass->arena, at + 3, strcspn(at + 3, "}"));
         const TemplateFile *partial = find_partial(pass, text_trim(name));
         if (partial && partial->builtin)
-            declare(pass, partial->builtin);
+            declare(pass, partial->builtin, names);
     }
+}
+
+static Strings names_of(const Pass *pass, const TemplateFile *file) {
+    static const char *const everywhere[] = {"ROOT", "INDEX", "SITE_TITLE", "BASE_URL"};
+    Strings names = {0};
+    for (size_t i = 0; i < COUNT_OF(everywhere); i++)
+        VEC_PUSH(pass->arena, &names, everywhere[i]);
+    if (file->builtin)
+        declare(pass, file->builtin, &names);
+    return names;
 }
 
 static void check_name(Pass *pass, Place place, const char *name) {
     for (size_t i = 0; i < pass->names.len; i++)
         if (text_equal(pass->names.items[i], name))
             return;
-    const char *nearest = text_nearest(name, pass->names.items, pass->names.len);
+    /* Only the file's own names, so that a partial draws the same message from every includer. */
+    Strings own = names_of(pass, pass->file);
+    const char *nearest = text_nearest(name, own.items, own.len);
     if (nearest)
         fail(pass, place, "unknown variable \"%s\"; did you mean \"%s\"?", name, nearest);
     else
@@ -146,7 +159,7 @@ static void close_section(Pass *pass, Place place, const char *name, size_t floo
     buf_printf(&pass->text, "{{/%s%s}}", name, section->inverted ? INVERTED_SUFFIX : "");
 }
 
-static void scan(Pass *pass, const TemplateFile *file);
+static void scan(Pass *pass);
 
 static void include(Pass *pass, Place place, const char *name) {
     const TemplateFile *partial = find_partial(pass, name);
@@ -156,8 +169,11 @@ static void include(Pass *pass, Place place, const char *name) {
         fail(pass, place, "the partial \"%s\" includes itself", name);
         pass->abandoned = true;
     } else {
+        const TemplateFile *includer = pass->file;
         pass->include_depth++;
-        scan(pass, partial);
+        pass->file = partial;
+        scan(pass);
+        pass->file = includer;
         pass->include_depth--;
     }
 }
@@ -177,7 +193,8 @@ static void put_tag(Pass *pass, Place place, char *tag, size_t floor) {
         put_variable(pass, place, tag);
 }
 
-static void scan(Pass *pass, const TemplateFile *file) {
+static void scan(Pass *pass) {
+    const TemplateFile *file = pass->file;
     size_t floor = pass->depth;
     Place place = {file->label, 1, 1};
     pass->scanned += strlen(file->text);
@@ -211,13 +228,10 @@ static void scan(Pass *pass, const TemplateFile *file) {
 
 bool template_prepare(const TemplateFile *file, const Map *files, TemplateSource *source,
                       Arena *arena, Diag *diag) {
-    static const char *const everywhere[] = {"ROOT", "INDEX", "SITE_TITLE", "BASE_URL"};
     *source = (TemplateSource){0};
-    Pass pass = {.files = files, .arena = arena, .diag = diag, .source = source};
-    for (size_t i = 0; i < COUNT_OF(everywhere); i++)
-        VEC_PUSH(arena, &pass.names, everywhere[i]);
-    declare(&pass, file->builtin);
-    scan(&pass, file);
+    Pass pass = {.files = files, .arena = arena, .diag = diag, .source = source, .file = file};
+    pass.names = names_of(&pass, file);
+    scan(&pass);
     source->text = buf_finish(&pass.text, arena);
     source->flat = buf_finish(&pass.flat, arena);
     return !pass.failed;
