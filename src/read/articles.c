@@ -5,6 +5,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "model/article.h"
+#include "read/front_matter.h"
 #include "read/markdown.h"
 #include "read/readers.h"
 
@@ -19,35 +20,11 @@ static bool recognise(const Input *input) {
            (text_ends_nocase(input->name, ".md") || text_ends_nocase(input->name, ".markdown"));
 }
 
-/* A YAML scalar on one line: plain, or in either kind of quotes. */
-static char *unquote(char *value) {
-    size_t len = strlen(value);
-    char quote = value[0];
-    if (len < 2 || (quote != '"' && quote != '\'') || value[len - 1] != quote)
-        return value;
-    char escape = quote == '"' ? '\\' : '\'';
-    size_t kept = 0;
-    for (size_t i = 1; i + 1 < len; i++) {
-        i += value[i] == escape && i + 2 < len && (value[i + 1] == quote || value[i + 1] == escape);
-        value[kept++] = value[i];
-    }
-    value[kept] = '\0';
-    return value;
-}
-
-static void read_setting(Input *input, size_t number, char *line, Article *article, bool *in_nav) {
+static void apply_setting(Input *input, const Setting *setting, Article *article, bool *in_nav) {
     static const char *const keys[] = {"title", "description", "nav", "order"};
-    char *colon = strchr(line, ':');
-    if (!*line || *line == '#')
-        return;
-    if (!colon) {
-        input_report(input, DIAG_WARNING, number, 0,
-                     "passed over: front matter takes one `key: value` a line");
-        return;
-    }
-    *colon = '\0';
-    const char *key = text_lower(input->scratch, text_trim(line));
-    const char *value = arena_strdup(input->arena, unquote(text_trim(colon + 1)));
+    size_t number = setting->line;
+    const char *key = setting->key;
+    const char *value = arena_strdup(input->arena, setting->value);
     const char *nearest = text_nearest(key, keys, COUNT_OF(keys));
     char *end = NULL;
     if (!text_equal(key, nearest)) {
@@ -62,36 +39,13 @@ static void read_setting(Input *input, size_t number, char *line, Article *artic
     } else if (text_equal(key, "description")) {
         article->description = value;
     } else if (text_equal(key, "nav")) {
-        *in_nav = !text_equal_nocase(value, "false");
-        article->nav_label = *in_nav && !text_equal_nocase(value, "true") ? value : NULL;
+        bool yes = text_equal_nocase(value, "true") || text_equal_nocase(value, "yes");
+        *in_nav = !text_equal_nocase(value, "false") && !text_equal_nocase(value, "no");
+        article->nav_label = *in_nav && !yes ? value : NULL;
     } else if (article->order = strtol(value, &end, 10), *end) {
         input_report(input, DIAG_ERROR, number, 0, "order must be a whole number, not \"%s\"",
                      value);
     }
-}
-
-/* Returns the text with the front matter, if there is any, read and blanked out. */
-static const char *read_front_matter(Input *input, Article *article, bool *in_nav) {
-    char *copy = arena_strdup(input->scratch, input->text);
-    char *rest = copy;
-    size_t opened_at = 0;
-    size_t number = 1;
-    for (char *line; (line = text_next_line(&rest)); number++) {
-        line = text_trim(line);
-        if (opened_at && text_equal(line, "---")) {
-            char *blank = memset(arena_alloc(input->scratch, number + 1), '\n', number);
-            return arena_printf(input->arena, "%s%s", blank, input->text + (rest - copy));
-        }
-        if (opened_at)
-            read_setting(input, number, line, article, in_nav);
-        else if (text_equal(line, "---"))
-            opened_at = number;
-        else if (*line)
-            break;
-    }
-    if (opened_at)
-        input_report(input, DIAG_ERROR, opened_at, 0, "the front matter is not closed with ---");
-    return arena_strdup(input->arena, input->text);
 }
 
 static const char *first_paragraph(Arena *arena, cmark_node *root) {
@@ -121,7 +75,10 @@ static void *read_article(Input *input) {
                          .address = arena_printf(arena, "%s/", stem),
                          .order = DEFAULT_ORDER};
     bool in_nav = true;
-    article->markdown = read_front_matter(input, article, &in_nav);
+    FrontMatter matter = front_matter_read(input);
+    article->markdown = matter.body;
+    for (size_t i = 0; i < matter.settings.len; i++)
+        apply_setting(input, &matter.settings.items[i], article, &in_nav);
 
     cmark_node *root = markdown_parse(article->markdown);
     if (!article->title && markdown_title(root))

@@ -71,6 +71,10 @@ static void report_unknown(Input *input) {
         input_report(input, DIAG_ERROR, 1, 0, "this JSON is of no known kind: it is not %s", kinds);
     else if (text_ends_nocase(input->name, ".md"))
         input_report(input, DIAG_WARNING, 1, 0, "passed over: Markdown pages belong in pages/");
+    else if (text_starts(input->name, "pages/"))
+        input_report(input, DIAG_WARNING, 1, 0,
+                     "passed over: a page's name ends in .md, and its pictures belong in the "
+                     "--static folder");
     else
         input_report(input, DIAG_WARNING, 1, 0, "passed over: it is not %s", kinds);
 }

@@ -1,5 +1,6 @@
 """Markdown pages."""
 
+import html
 import re
 import shutil
 
@@ -29,6 +30,27 @@ def test_front_matter_tables_and_anchors(data):
     assert ("td", {"style": "text-align: right"}) in page.elements
     assert '<a href="../../a/index.html">Short</a>' in (
         path.parent.parent / "torch/2.9.1/index.html").read_text()
+
+
+@pytest.mark.parametrize("matter, title", [
+    ("title: C# notes # a comment\n---", "C# notes"),
+    ("title: 'No. #1, it''s' # a comment\n...", "No. #1, it's"),
+    ('title: "Fast" or "safe" builds\n---', '"Fast" or "safe" builds'),
+    ("title: >-\n  Two: folded\n\n  lines\norder: 1\n---", "Two: folded lines"),
+    ("title: Two\n  lines\n---", "Two lines"),
+    ("order: 1\n title: Stray space\n---", "Stray space"),
+])
+def test_front_matter_as_yaml_allows_it(data, matter, title):
+    path = page_of(data, f"---\nnav: no\n{matter}\ntext", "--strict")
+    assert html.unescape(re.search("<h1[^>]*>(.*)</h1>", path.read_text())[1]) == title
+    assert not Html(path).having("aria-current")
+    assert "On this page" not in path.read_text()
+
+
+def test_anchors_beyond_ascii_are_those_of_github(data):
+    page = Html(page_of(data, "## Ünï — “x” 1.0\n## What’s new ✅\n## 安装，步骤\n"))
+    assert [attributes["id"] for tag, attributes in page.elements if tag == "h2"] == [
+        "ünï--x-10", "whats-new-", "安装步骤"]
 
 
 def test_title_comes_from_the_first_heading_or_the_name(data):
@@ -80,6 +102,8 @@ def test_markup_stays_text_and_nothing_loads_from_elsewhere(data):
 
 @pytest.mark.parametrize("files, code, message", [
     ({"pages/a.md": "---\ntitle: x\n"}, 2, "a.md:1: error: the front matter is not closed"),
+    ({"pages/a.md": "+++\ntitle = 'x'\n+++\n"}, 0, "a.md:1: warning: TOML front matter"),
+    ({"pages/a.png": b"\x89PNG"}, 0, "its pictures belong in the --static folder"),
     ({"pages/a.md": "---\ntitel: x\n---\n"}, 0, 'a.md:2: warning: unknown key "titel"; did you'),
     ({"pages/a.md": "---\n---\n\n[x](b.md)"}, 0, "a.md:4: warning: the link to \"b.md\" is shown"),
     ({"pages/a.md": "x", "pages/a.markdown": "y"}, 2,

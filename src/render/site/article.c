@@ -7,6 +7,7 @@
 #include "read/markdown.h"
 #include "render/site/article_links.h"
 #include "render/site/files.h"
+#include "render/site/heading_anchor.h"
 
 typedef struct {
     Render *render;
@@ -69,13 +70,10 @@ static void mend_link(Document *document, cmark_node *node) {
     cmark_node_free(node);
 }
 
-/* GitHub's rule, so that a link written against its preview holds here. */
+/* Repeats are numbered, as on GitHub. */
 static const char *take_anchor(Document *document, const char *heading) {
     Arena *arena = document->render->arena;
-    char *stem = arena_alloc(arena, strlen(heading) + 1);
-    for (char *end = stem; *heading; heading++)
-        if (is_alnum(*heading) || strchr(" -_", *heading) || (unsigned char)*heading >= 0x80)
-            *end++ = (char)(*heading == ' ' ? '-' : to_lower(*heading));
+    const char *stem = heading_anchor(arena, heading);
     const char *base = *stem ? stem : "section";
     const char *anchor = base;
     for (size_t *repeats = map_get(&document->anchors, base); map_get(&document->anchors, anchor);)
@@ -100,6 +98,7 @@ static void mend_heading(Document *document, cmark_node *node) {
     view_text(view, "CONTENT_HTML", buf_finish(&content, arena));
     replace_with_fragment(document, node, "site/article-heading.html", view);
     if (level <= 2) {
+        view_flag(document->view, "HAS_SECTIONS", true);
         View *entry = view_row(document->view, "SECTIONS");
         view_text(entry, "ANCHOR", anchor);
         view_text(entry, "TEXT", text);
