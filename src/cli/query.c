@@ -108,14 +108,14 @@ static Status run(const Arguments *arguments, Diag *diag) {
 
 const Command query_command = {
     .name = "query",
-    .summary = "Say which torch to install, or why none fits",
+    .summary = "say which torch to install, or why none fits",
     .details = "Every option narrows the question. The best build is the newest torch that runs\n"
                "natively on the GPU, on a CUDA that PyTorch calls stable. The exit code is 1 if\n"
                "no build is known to fit.",
-    .examples = "compatdash query --gpu 'RTX 5090' --driver 575.57 --platform linux\n"
-                "compatdash query --torch 2.8.0 --cuda 12.8 --platform linux_aarch64\n"
-                "compatdash query --python 3.12 --with torchvision --with flash-attn\n"
-                "compatdash query --torch '>=2.9' --cuda cu128 --format github-matrix",
+    .examples = "  compatdash query --gpu 'RTX 5090' --driver 575.57 --platform linux\n"
+                "  compatdash query --torch 2.8.0 --cuda 12.8 --platform linux_aarch64\n"
+                "  compatdash query --python 3.12 --with torchvision --with flash-attn\n"
+                "  compatdash query --torch '>=2.9' --cuda cu128 --format github-matrix\n",
     .options =
         {
             OPTION_DATA,
