@@ -105,6 +105,17 @@ def test_a_python_is_marked_once_its_life_has_ended(seed_site, tmp_path):
         assert "3.10†" in text and "3.11†" not in text
 
 
+def test_data_without_a_date_goes_by_the_date_of_the_facts(tmp_path):
+    builds = [("2.8.0", "cpu", python, "windows") for python in ("3.9", "3.10")]
+    data = write_files(tmp_path / "data", {"m": as_json(builds)})
+    text = Html(build(data, tmp_path / "site") / "index.html").text
+    assert "3.9†" in text and "3.10†" not in text
+    write_files(data, {"mine": '{"facts": 1, "as_of": "2026-12-01"}'})
+    assert "3.10†" in Html(build(data, tmp_path / "site") / "index.html").text
+    early_2025 = {"SOURCE_DATE_EPOCH": "1736000000"}
+    assert "†" not in Html(build(data, tmp_path / "site", env=early_2025) / "index.html").text
+
+
 def test_the_front_page_stands_with_either_half(tmp_path):
     shutil.copytree(SEEDS / "crates", tmp_path / "crates")
     site = build(tmp_path / "crates", tmp_path / "crates-site")

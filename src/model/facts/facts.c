@@ -53,21 +53,17 @@ const Fact *facts_find(const Facts *facts, FactTable table, Subject subject) {
 }
 
 /* A free-threaded Python has the dates of the ordinary one. */
-static const Fact *python_fact(const Facts *facts, const char *python) {
+Time facts_python_end_of_life(const Facts *facts, const char *python) {
     char ordinary[TEXT_INT_SIZE] = "";
     size_t len = strcspn(python, "t");
     memcpy(ordinary, python, MIN(len, sizeof ordinary - 1));
-    return facts_find(facts, FACT_PYTHONS, (Subject){.python = ordinary});
-}
-
-Time facts_python_end_of_life(const Facts *facts, const char *python) {
-    const Fact *fact = python_fact(facts, python);
+    const Fact *fact = facts_find(facts, FACT_PYTHONS, (Subject){.python = ordinary});
     return fact ? fact->end_of_life : TIME_UNKNOWN;
 }
 
-Time facts_python_released(const Facts *facts, const char *python) {
-    const Fact *fact = python_fact(facts, python);
-    return fact ? fact->released : TIME_UNKNOWN;
+bool facts_python_has_ended(const Facts *facts, const char *python, Time today) {
+    Time end = facts_python_end_of_life(facts, python);
+    return end != TIME_UNKNOWN && end < (today == TIME_UNKNOWN ? facts->as_of : today);
 }
 
 TorchAbi facts_torch_abi(const Facts *facts, const char *torch, const char *cuda,

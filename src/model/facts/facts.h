@@ -76,7 +76,6 @@ typedef struct {
     Capability capability;           /* of GPU models; a package's lowest */
     Capability ceiling;              /* the highest that a package is known to run on, or 0 */
     Strings models;
-    Time released;
     Time end_of_life;
     const Reference *source; /* never NULL */
 } Fact;
@@ -90,6 +89,7 @@ typedef struct {
 struct Facts {
     VEC(Fact) tables[FACT_TABLES];
     VEC(GpuModel) gpus; /* each once, in natural order of name */
+    Time as_of;         /* the latest that a file gives, or TIME_UNKNOWN */
 };
 
 /* The fact of this table that stands for the subject. Development builds have no facts. */
@@ -97,7 +97,8 @@ const Fact *facts_find(const Facts *facts, FactTable table, Subject subject);
 
 /* `python` is "3.12" or "3.13t". TIME_UNKNOWN if the facts do not say. */
 Time facts_python_end_of_life(const Facts *facts, const char *python);
-Time facts_python_released(const Facts *facts, const char *python);
+/* Whether that day lies before `today`, or before the facts' own date if `today` is unknown. */
+bool facts_python_has_ended(const Facts *facts, const char *python, Time today);
 
 typedef enum {
     TORCH_ABI_UNKNOWN,

@@ -166,11 +166,6 @@ static const char *store_channel(Arena *arena, char *text, Fact *fact) {
 
 static const char DATE_EXPECTED[] = "a date such as 2028-10-31";
 
-static const char *store_released(Arena *arena, char *text, Fact *fact) {
-    (void)arena;
-    return time_parse(text, &fact->released) ? NULL : DATE_EXPECTED;
-}
-
 static const char *store_end_of_life(Arena *arena, char *text, Fact *fact) {
     (void)arena;
     return time_parse(text, &fact->end_of_life) ? NULL : DATE_EXPECTED;
@@ -202,7 +197,6 @@ static const Field FIELDS[] = {
     {"floor", store_glibc, .loses_zero = true},
     {"status", store_status},
     {"gives", store_channel},
-    {"released", store_released},
     {"end_of_life", store_end_of_life},
 };
 

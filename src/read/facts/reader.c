@@ -32,7 +32,7 @@ static const Table TABLES[FACT_TABLES] = {
     [FACT_PAIRINGS] = {"pairings", {"package", "torch"}, {"version"}},
     [FACT_GAPS] = {"gaps", {"package"}, {"reason"}, {"torch", "cuda", "python", "platform"}},
     [FACT_GPU_FLOORS] = {"gpu_floors", {"package"}, {"lowest"}, {"release", "highest"}},
-    [FACT_PYTHONS] = {"pythons", {"python"}, {"end_of_life"}, {"released"}},
+    [FACT_PYTHONS] = {"pythons", {"python"}, {"end_of_life"}},
 };
 
 typedef struct {
@@ -183,11 +183,19 @@ static bool check_top(Json *json, const cJSON *root) {
         json_report(json, DIAG_ERROR, format, "this program reads only \"facts\": 1");
         return false;
     }
-    const char *known[FACT_TABLES + 2] = {"facts", "references"};
+    const char *known[FACT_TABLES + 3] = {"facts", "as_of", "references"};
     for (size_t i = 0; i < FACT_TABLES; i++)
-        known[i + 2] = TABLES[i].name;
+        known[i + 3] = TABLES[i].name;
     json_check_keys(json, root, known, COUNT_OF(known));
     return true;
+}
+
+static Time read_as_of(Json *json, const cJSON *node) {
+    const char *text = node ? fact_field_text(json, node, "as_of") : NULL;
+    Time time = TIME_UNKNOWN;
+    if (text && !time_parse(text, &time))
+        json_report(json, DIAG_ERROR, node, "\"as_of\" must be a date such as 2026-08-22");
+    return time;
 }
 
 static bool replaces_builtin(const Input *input) {
@@ -208,6 +216,7 @@ static void *read_facts(Input *input) {
     FactsFile *file = ARENA_NEW(input->arena, FactsFile);
     file->path = input->path;
     file->is_base = input->builtin || replaces_builtin(input);
+    file->facts.as_of = read_as_of(&reading.json, json_get(root, "as_of"));
     read_references(&reading, json_get(root, "references"));
     for (FactTable table = 0; table < FACT_TABLES; table++) {
         const cJSON *list = json_get(root, TABLES[table].name);
@@ -225,6 +234,7 @@ static size_t table_size(const Facts *facts, FactTable table) {
 }
 
 static void append_file(Facts *facts, const FactsFile *file, Arena *arena, Diag *diag) {
+    facts->as_of = MAX(facts->as_of, file->facts.as_of);
     for (FactTable table = 0; table < FACT_TABLES; table++) {
         if (table_size(facts, table) + table_size(&file->facts, table) > LIMIT_FACTS) {
             diag_add(diag, DIAG_ERROR, (Place){file->path},

@@ -14,8 +14,9 @@ const char *value_address(Arena *arena, Axis axis, const char *id) {
 
 /* The day that a Python's support ended, if it has; otherwise NULL. */
 static const char *python_ended(Arena *arena, const Site *site, const char *python) {
-    Time end = facts_python_end_of_life(site->facts, python);
-    return end != TIME_UNKNOWN && end < site->today ? time_day_text(arena, end) : NULL;
+    if (!facts_python_has_ended(site->facts, python, site->today))
+        return NULL;
+    return time_day_text(arena, facts_python_end_of_life(site->facts, python));
 }
 
 void view_value(View *view, const Catalogue *catalogue, Axis axis, uint32_t index) {

@@ -138,14 +138,12 @@ static void write_builds(JsonWriter *json, Data *data) {
 
 static void write_value(JsonWriter *json, const Site *site, Axis axis, const AxisValue *value) {
     const Build *newest = value->builds.items[value->builds.len - 1];
-    Time end =
-        axis == AXIS_PYTHON ? facts_python_end_of_life(site->facts, value->id) : TIME_UNKNOWN;
     jw_object(json, NULL);
     jw_string(json, "id", value->id);
     jw_string(json, "name", value->name);
     if (newest->at[AXIS_TORCH] + CURRENT_RELEASES < site->matrix->axes[AXIS_TORCH].len)
         jw_bool(json, "old", true);
-    if (end != TIME_UNKNOWN && end < site->today)
+    if (axis == AXIS_PYTHON && facts_python_has_ended(site->facts, value->id, site->today))
         jw_bool(json, "ended", true);
     jw_end(json);
 }
