@@ -4,6 +4,7 @@
 /* exported pickerExplain */
 
 /**
+ * @typedef {{verdict: PickerVerdict, distance: number, cost: number}} PickerChangeWay
  * @typedef {{verdict: PickerVerdict, text: string}} PickerChange
  * @typedef {{trial: PickerTrial, state: string, matches: PickerVerdict[],
  *   unverified: PickerVerdict[], changes: PickerChange[], problem: string,
@@ -57,34 +58,50 @@ const pickerExplain = (() => {
     }
     /** @param {string} id */
     const kind = (id) => (axis === PART.TORCH ? '' : id.replace(/[\d.]/g, ''));
+    /** @param {number} i */
+    const steps = (i) => (i < from ? 2 * (from - i) + 1 : 2 * Math.max(i - to + 1, 0));
     return ids.map((id, i) =>
-      (i < from ? 2 * (from - i) + 1 : 2 * Math.max(i - to + 1, 0)) + (kind(id) === kind(asked) ? 0 : OTHER_KIND));
+      (axis === PART.PYTHON && asked === `${id}t` ? 0 : steps(i)) + (kind(id) === kind(asked) ? 0 : OTHER_KIND));
+  }
+
+  /**
+   * Of two ways that change the same parts; a tie goes to the earlier.
+   * @param {PickerChangeWay} way
+   * @param {PickerChangeWay} earlier
+   */
+  function isBetter({ verdict, distance }, earlier) {
+    if (!verdict.doubted !== !earlier.verdict.doubted) return !verdict.doubted;
+    /** @param {number} part */
+    const floorOrder = (part) => verdict.failed & (1 << part)
+      && changeValue(verdict, part).localeCompare(changeValue(earlier.verdict, part), 'en', { numeric: true });
+    const order = distance - earlier.distance || floorOrder(PART.DRIVER) || floorOrder(PART.GLIBC);
+    return verdict.gpu === earlier.verdict.gpu && order < 0;
   }
 
   /**
    * The best build for each set of parts that would have to change, cheapest set first.
    * @param {PickerTrial} trial
    * @param {PickerVerdict[]} ranked
+   * @param {number} clash
    * @param {boolean} sure
    */
-  function bestWays(trial, ranked, sure) {
+  function bestWays(trial, ranked, clash, sure) {
     const distances = trial.wanted.map((_, axis) => distancesOn(trial, axis));
-    /** @type {Map<number, {verdict: PickerVerdict, distance: number, cost: number}>} */
+    /** @type {Map<number, PickerChangeWay>} */
     const ways = new Map();
     for (const verdict of ranked) {
       const parts = partsIn(trial, verdict.failed);
       if (!parts.length || verdict.gpu >= GPU.DOUBTFUL
-        || (sure && (verdict.doubted || verdict.failed & (PLATFORM | ADDONS)))
+        || (!clash && verdict.failed & PLATFORM)
+        || (sure && (verdict.doubted || verdict.failed & ADDONS))
         || parts.some((part) => part < PART.ADDON && !changeValue(verdict, part))) continue;
       const cost = parts.reduce((sum, part) => sum + COSTS[Math.min(part, PART.ADDON)],
         verdict.doubted ? DOUBT_COST : 0);
       const distance = parts.reduce((sum, part) =>
         sum + (distances.at(part)?.[verdict.offer.at[part]] ?? 0), 0);
       const earlier = ways.get(verdict.failed);
-      const better = !earlier || (!verdict.doubted === !earlier.verdict.doubted
-        ? verdict.gpu === earlier.verdict.gpu && distance < earlier.distance
-        : !verdict.doubted);
-      if (better) ways.set(verdict.failed, { verdict, distance, cost });
+      const way = { verdict, distance, cost };
+      if (!earlier || isBetter(way, earlier)) ways.set(verdict.failed, way);
     }
     return [...ways.values()].sort((a, b) => a.cost - b.cost || a.verdict.failed - b.verdict.failed);
   }
@@ -92,12 +109,13 @@ const pickerExplain = (() => {
   /**
    * @param {PickerTrial} trial
    * @param {PickerVerdict[]} ranked
+   * @param {number} clash
    * @param {boolean} sure
    */
-  function findChanges(trial, ranked, sure) {
+  function findChanges(trial, ranked, clash, sure) {
     /** @type {PickerChange[]} */
     const changes = [];
-    for (const { verdict } of bestWays(trial, ranked, sure)) {
+    for (const { verdict } of bestWays(trial, ranked, clash, sure)) {
       const needless = changes.some(({ verdict: found }) =>
         (!(found.failed & ~verdict.failed) && (!found.doubted || verdict.doubted))
         || (verdict.doubted && !found.doubted && !(found.failed & ~AXES))
@@ -116,35 +134,31 @@ const pickerExplain = (() => {
     trial.offers.some((offer) => !pickerSolve.judge(trial, offer, asked).failed);
 
   /**
-   * Whether a missing wheel is known to be missing.
+   * Whether one source covers these parts, for each torch that the question takes.
    * @param {PickerTrial} trial
+   * @param {number} asked
    */
-  function isCovered(trial) {
-    const { data, question } = trial;
-    const { parts } = question;
+  function isCovered({ data, question }, asked) {
     /** @param {string} torch */
-    const covers = (torch) => data.coverage.some((source) => source.every((values, axis) => {
-      const value = axis === PART.TORCH ? torch : parts[axis];
-      return !value || values.includes(value);
-    }));
-    const releases = parts[PART.TORCH]
+    const covers = (torch) => data.coverage.some((source) => source.every((values, axis) =>
+      !(asked & (1 << axis)) || values.includes(axis === PART.TORCH ? torch : question.parts[axis])));
+    const releases = asked & TORCH
       ? data.coverage.flatMap(([torch]) => torch).filter((id) => takes(question, PART.TORCH, id))
       : [''];
-    const channelless = (parts[PART.TORCH] || !parts[PART.CUDA]) && data.channelless.some((combo) =>
-      combo.every((id, axis) => axis === PART.CUDA || takes(question, axis, id)));
-    return releases.length > 0 && releases.every(covers)
-      && (!channelless || anyFits(trial, pickerQuestion.given(question) & AXES));
+    return releases.length > 0 && releases.every(covers);
   }
 
+  /** @type {(trial: PickerTrial) => boolean} */
+  const channellessMayFit = ({ data, question }) =>
+    !!(question.parts[PART.TORCH] || !question.parts[PART.CUDA]) && data.channelless.some((combo) =>
+      combo.every((id, axis) => axis === PART.CUDA || takes(question, axis, id)));
+
   /**
-   * Parts that no build meets together, none of which can be spared.
-   * @param {PickerTrial} trial
+   * Of parts that fail a test together, some that still do and of which none can be spared.
+   * @type {(trial: PickerTrial, parts: number, passes: typeof anyFits) => number}
    */
-  function findClash(trial) {
-    const asked = pickerQuestion.given(trial.question);
-    return partsIn(trial, asked).reduceRight((clash, part) =>
-      (anyFits(trial, clash & ~(1 << part)) ? clash : clash & ~(1 << part)), asked);
-  }
+  const narrow = (trial, parts, passes) => partsIn(trial, parts).reduceRight((kept, part) =>
+    (passes(trial, kept & ~(1 << part)) ? kept : kept & ~(1 << part)), parts);
 
   /**
    * @param {PickerTrial} trial
@@ -188,15 +202,21 @@ const pickerExplain = (() => {
     if (unverified.length) {
       const [{ gpu, doubted }] = unverified;
       const outlook = gpu === GPU.DOUBTFUL ? 'and none is likely to' : 'but some may';
-      return unknown(`No build is known to work with${named(trial, ' ', doubted | MACHINE)}, ${outlook}.`);
+      const machine = named(trial, ' ', doubted | MACHINE);
+      return unknown(`No build${named(trial, ' for ', AXES)} is known to work with${machine}, ${outlook}.`);
     }
     if (!trial.offers.length || /(dev|a|b|rc)\d/.test(trial.question.parts[PART.TORCH])) {
       return unknown('Development builds are never recommended, and this data has no release that fits.');
     }
-    if (!isCovered(trial)) {
-      return unknown(`This data does not cover${named(trial, ' ', AXES)}, so such a wheel may still exist.`);
+    const asked = pickerQuestion.given(trial.question);
+    if (!isCovered(trial, asked)) {
+      const silent = named(trial, ' ', narrow(trial, asked & AXES, isCovered)) || ' the question';
+      return unknown(`This data does not cover${silent}, so such a wheel may still exist.`);
     }
-    const clash = findClash(trial);
+    if (!anyFits(trial, asked & AXES) && channellessMayFit(trial)) {
+      return unknown('A wheel that names no channel may be this build, so it may still exist.');
+    }
+    const clash = narrow(trial, asked, anyFits);
     return { problem: clashText(trial, clash), clash };
   }
 
@@ -211,7 +231,7 @@ const pickerExplain = (() => {
     const found = { trial, matches, unverified };
     if (matches.length) return { ...found, state: 'yes', changes: [], problem: '', remedy: '' };
     const { problem, clash } = diagnose(trial, unverified);
-    const changes = findChanges(trial, ranked, unverified.length > 0);
+    const changes = findChanges(trial, ranked, clash, unverified.length > 0);
     return { ...found, state: clash ? 'no' : 'unknown', changes, problem, remedy: remedyText(clash, changes) };
   }
 

@@ -140,8 +140,10 @@ static int compare_near(const void *left, const void *right) {
 
 /* Among names equally far off, those that start alike are nearer. */
 static size_t key_distance(const char *typed, const char *model) {
-    if (*unbranded(typed) && strstr(model, unbranded(typed)))
+    if (may_mean(unbranded(typed), unbranded(model)))
         return 0;
+    if (*unbranded(typed) && strstr(model, unbranded(typed)))
+        return 1;
     size_t shared = 0;
     while (typed[shared] && typed[shared] == model[shared])
         shared++;

@@ -21,10 +21,11 @@ static bool channelless_may_fit(const Trial *trial) {
 }
 
 /* A range is covered if it takes some torch that a source speaks of, and each such is covered. */
-static bool is_covered(const Trial *trial) {
+static bool is_covered(const Trial *trial, PartSet asked) {
     const Matrix *matrix = trial->site->matrix;
     Combo combo;
-    memcpy((void *)combo.on, (const void *)trial->question->parts, sizeof combo.on);
+    for (Axis axis = 0; axis < AXIS_COUNT; axis++)
+        combo.on[axis] = asked & PART_BIT(axis) ? trial->question->parts[axis] : NULL;
     if (!combo.torch)
         return matrix_covers(matrix, combo);
     bool any = false;
@@ -49,13 +50,12 @@ static bool any_fits(const Trial *trial, PartSet asked) {
     return false;
 }
 
-/* Parts that no build meets together, none of which can be spared. */
-static PartSet find_clash(const Trial *trial) {
-    PartSet clash = question_parts(trial->question);
+/* Of parts that fail a test together, some that still do and of which none can be spared. */
+static PartSet narrow(const Trial *trial, PartSet parts, bool (*passes)(const Trial *, PartSet)) {
     for (unsigned part = PART_COUNT; part--;)
-        if ((clash & PART_BIT(part)) && !any_fits(trial, clash & ~PART_BIT(part)))
-            clash &= ~PART_BIT(part);
-    return clash;
+        if ((parts & PART_BIT(part)) && !passes(trial, parts & ~PART_BIT(part)))
+            parts &= ~PART_BIT(part);
+    return parts;
 }
 
 /* Says what is wrong when no build matches, and settles the state. */
@@ -69,10 +69,12 @@ static const char *diagnose(Answer *answer) {
     if (!trial->offers.len ||
         (torch && torch->pin && !strchr(torch->pin, '*') && torch_is_development(torch->pin)))
         return "Development builds are never recommended, and this data has no release that fits.";
-    if (!is_covered(trial) || (!any_fits(trial, asked & AXIS_PARTS) && channelless_may_fit(trial)))
-        return explain_silence(trial);
+    if (!is_covered(trial, asked))
+        return explain_silence(trial, narrow(trial, asked & AXIS_PARTS, is_covered));
+    if (!any_fits(trial, asked & AXIS_PARTS) && channelless_may_fit(trial))
+        return "A wheel that names no channel may be this build, so it may still exist.";
     answer->state = STATE_NO;
-    answer->clash = find_clash(trial);
+    answer->clash = narrow(trial, asked, any_fits);
     return explain_clash(trial, answer->clash);
 }
 
@@ -87,7 +89,7 @@ Answer answer_question(Arena *arena, const Site *site, const Question *question)
     if (answer.matches.len)
         return answer;
     const char *problem = diagnose(&answer);
-    answer.changes = changes_find(&answer.trial, ranked, answer.unverified.len > 0);
+    answer.changes = changes_find(&answer.trial, ranked, answer.clash, answer.unverified.len > 0);
     answer.explanation =
         arena_printf(arena, "%s%s", problem, explain_changes(arena, answer.clash, answer.changes));
     return answer;

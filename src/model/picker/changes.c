@@ -2,6 +2,7 @@
 
 #include "base/map.h"
 #include "base/text.h"
+#include "model/facts/dotted.h"
 
 enum {
     MAX_CHANGES = 4,
@@ -47,6 +48,11 @@ static bool same_kind(const char *a, const char *b) {
     }
 }
 
+/* Whether `python` is 3.13 and `asked` is 3.13t. */
+static bool is_ordinary_twin(const char *python, const char *asked) {
+    return text_starts(asked, python) && text_equal(asked + strlen(python), "t");
+}
+
 /* For each value of an axis, how far it is from what was asked for. A step up is a little
  * shorter than a step down. */
 static size_t *axis_distances(const Trial *trial, Axis axis) {
@@ -71,16 +77,20 @@ static size_t *axis_distances(const Trial *trial, Axis axis) {
     }
     for (size_t i = 0; i < values->len; i++) {
         distances[i] = i < from ? 2 * (from - i) + 1 : i >= to ? 2 * (i - to + 1) : 0;
+        if (axis == AXIS_PYTHON && is_ordinary_twin(values->items[i].id, asked))
+            distances[i] = 0;
         if (axis != AXIS_TORCH && !same_kind(asked, values->items[i].id))
             distances[i] += OTHER_KIND;
     }
     return distances;
 }
 
-static bool is_reachable(const Verdict *verdict, bool sure) {
+static bool is_reachable(const Verdict *verdict, PartSet clash, bool sure) {
     if (!verdict->failed || verdict->gpu >= GPU_DOUBTFUL)
         return false;
-    if (sure && (verdict->doubted || (verdict->failed & (PART_BIT(AXIS_PLATFORM) | ADDON_PARTS))))
+    if (!clash && (verdict->failed & PART_BIT(AXIS_PLATFORM)))
+        return false;
+    if (sure && (verdict->doubted || (verdict->failed & ADDON_PARTS)))
         return false;
     for (unsigned part = PART_DRIVER; part <= PART_GLIBC; part++)
         if ((verdict->failed & PART_BIT(part)) && !change_value(verdict, part))
@@ -88,11 +98,16 @@ static bool is_reachable(const Verdict *verdict, bool sure) {
     return true;
 }
 
-/* Ways come in order of rank, so a tie goes to the earlier. */
+/* Both change the same parts. Ways come in order of rank, so a tie goes to the earlier. */
 static bool is_better(const Way *way, const Way *earlier) {
     if (!way->verdict.doubted != !earlier->verdict.doubted)
         return !way->verdict.doubted;
-    return way->verdict.gpu == earlier->verdict.gpu && way->distance < earlier->distance;
+    int order = COMPARE(way->distance, earlier->distance);
+    for (unsigned part = PART_DRIVER; !order && part <= PART_GLIBC; part++)
+        if (way->verdict.failed & PART_BIT(part))
+            order = dotted_compare(change_value(&way->verdict, part),
+                                   change_value(&earlier->verdict, part));
+    return way->verdict.gpu == earlier->verdict.gpu && order < 0;
 }
 
 static Way way_of(const Verdict *verdict, size_t *const distances[AXIS_COUNT]) {
@@ -108,7 +123,7 @@ static Way way_of(const Verdict *verdict, size_t *const distances[AXIS_COUNT]) {
 }
 
 /* The best way for each set of parts that would have to change. */
-static Ways best_ways(const Trial *trial, Verdicts ranked, bool sure) {
+static Ways best_ways(const Trial *trial, Verdicts ranked, PartSet clash, bool sure) {
     size_t *distances[AXIS_COUNT];
     for (Axis axis = 0; axis < AXIS_COUNT; axis++)
         distances[axis] = axis_distances(trial, axis);
@@ -116,7 +131,7 @@ static Ways best_ways(const Trial *trial, Verdicts ranked, bool sure) {
     Ways ways = {0};
     for (size_t i = 0; i < ranked.len; i++) {
         const Verdict *verdict = &ranked.items[i];
-        if (!is_reachable(verdict, sure))
+        if (!is_reachable(verdict, clash, sure))
             continue;
         Way way = way_of(verdict, distances);
         void **slot = map_slot_bytes(&by_parts, trial->arena, &verdict->failed, sizeof(PartSet));
@@ -167,8 +182,8 @@ static const char *change_text(const Trial *trial, const Verdict *verdict) {
                         verdict->doubted ? " (unverified)" : "");
 }
 
-Changes changes_find(const Trial *trial, Verdicts ranked, bool sure) {
-    Ways ways = best_ways(trial, ranked, sure);
+Changes changes_find(const Trial *trial, Verdicts ranked, PartSet clash, bool sure) {
+    Ways ways = best_ways(trial, ranked, clash, sure);
     VEC_SORT(&ways, compare_ways);
     Changes changes = {0};
     for (size_t i = 0; i < ways.len && changes.len < MAX_CHANGES; i++) {

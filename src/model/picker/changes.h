@@ -11,9 +11,10 @@ typedef struct {
 
 typedef VEC(Change) Changes;
 
-/* Cheapest first. The GPU is never changed. `sure` is for a question that has unverified builds:
- * it is worth a change only to be rid of all doubt, on the same platform with the same packages. */
-Changes changes_find(const Trial *trial, Verdicts ranked, bool sure);
+/* Cheapest first. The GPU is never changed, and the platform only to escape a known `clash`. `sure`
+ * is for a question that has unverified builds: it is worth a change only to be rid of all doubt,
+ * with the same packages. */
+Changes changes_find(const Trial *trial, Verdicts ranked, PartSet clash, bool sure);
 
 /* What a failed part must become for the verdict's build; NULL for a package, which is left out. */
 const char *change_value(const Verdict *verdict, unsigned part);

@@ -41,14 +41,15 @@ const char *explain_clash(const Trial *trial, PartSet clash) {
                         named(trial, " that runs on ", clash & MACHINE_PARTS));
 }
 
-const char *explain_silence(const Trial *trial) {
+const char *explain_silence(const Trial *trial, PartSet parts) {
     return arena_printf(trial->arena,
                         "This data does not cover%s, so such a wheel may still exist.",
-                        named(trial, " ", AXIS_PARTS));
+                        parts ? named(trial, " ", parts) : " the question");
 }
 
 const char *explain_unverified(const Trial *trial, const Verdict *best) {
-    return arena_printf(trial->arena, "No build is known to work with%s, %s.",
+    return arena_printf(trial->arena, "No build%s is known to work with%s, %s.",
+                        named(trial, " for ", AXIS_PARTS),
                         named(trial, " ", best->doubted | MACHINE_PARTS),
                         best->gpu == GPU_DOUBTFUL ? "and none is likely to" : "but some may");
 }
