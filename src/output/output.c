@@ -56,12 +56,12 @@ static bool read_manifest(Output *output) {
     char *text = buf_finish(&bytes, &output->arena);
     if (error == ENOENT)
         return true;
-    if (error) {
-        output_fail(output, SITE_MANIFEST, "read", error);
-        return false;
-    }
     const char *file = path_join(&output->arena, output->folder, SITE_MANIFEST);
-    if (!manifest_parse(text, file, &output->old_paths, &output->arena, output->diag))
+    if (error == EINVAL)
+        diag_add(output->diag, DIAG_ERROR, (Place){.file = file}, "this is not a regular file");
+    else if (error)
+        output_fail(output, SITE_MANIFEST, "read", error);
+    if (error || !manifest_parse(text, file, &output->old_paths, &output->arena, output->diag))
         return false;
     for (size_t i = 0; i < output->old_paths.len; i++)
         *map_slot(&output->owned, &output->arena, output->old_paths.items[i]) = output;

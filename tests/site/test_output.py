@@ -155,3 +155,10 @@ def test_loops_dangling_links_and_pipes_in_the_data(data, seed_site):
     assert [line.split(":")[0].rsplit("/")[-1] for line in result.stderr.splitlines()] == [
         "dangling", "pipe", "self", "zero"]
     assert snapshot(data.parent / "site") == snapshot(seed_site)
+
+
+def test_a_pipe_in_place_of_the_manifest_is_refused(data, site):
+    (site / ".compatdash-files").unlink()
+    os.mkfifo(site / ".compatdash-files")
+    errors = run("build", "--data", data, "--out", site, expect=2).stderr
+    assert ".compatdash-files: error: this is not a regular file" in errors
