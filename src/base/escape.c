@@ -81,6 +81,15 @@ bool url_is_web(const char *url) {
     return true;
 }
 
+size_t html_length(const char *text) {
+    static const unsigned char extra[256] = {
+        ['&'] = 4, ['<'] = 3, ['>'] = 3, ['"'] = 5, ['\''] = 4};
+    size_t len = 0;
+    for (; text && *text; text++)
+        len += 1U + extra[(unsigned char)*text];
+    return len;
+}
+
 /* Wraps `text` in `quote`, writing `inner` for each quote inside. */
 static void put_quoted(Buf *out, const char *text, char quote, const char *inner) {
     for (; *text; text++) {

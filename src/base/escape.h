@@ -17,6 +17,9 @@ char *url_decode(Arena *arena, const char *text);
 /* Whether this is an http or https address with a host, and no space or control character. */
 bool url_is_web(const char *url);
 
+/* How long a text is once a template has escaped it, for keeping pages small. NULL is empty. */
+size_t html_length(const char *text);
+
 /* One word for a POSIX shell, quoted only if it needs to be. */
 void escape_shell(Buf *out, const char *text);
 /* One CSV field. Text that a spreadsheet would run as a formula gets a leading apostrophe. */

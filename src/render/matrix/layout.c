@@ -1,5 +1,7 @@
 #include "render/matrix/layout.h"
 
+#include "base/escape.h"
+
 #include <stdlib.h>
 
 #include <string.h>
@@ -57,13 +59,6 @@ BuildRun run_take(BuildRun *run, Axis axis) {
     return taken;
 }
 
-static size_t escaped_length(const char *text) {
-    size_t len = 0;
-    for (; *text; text++)
-        len += *text == '&' || *text == '"' ? strlen("&quot;") : 1;
-    return len;
-}
-
 static bool same_row(Shape shape, const Build *a, const Build *b) {
     return a->at[shape.band] == b->at[shape.band] && a->at[shape.row] == b->at[shape.row];
 }
@@ -89,7 +84,7 @@ static void measure_build(const Layout *layout, Measure *measure, BuildRun run) 
         measure->text_bytes += strlen(change);
     if (shape.one_group &&
         (new_row || catalogue_command(catalogue, build) != catalogue_command(catalogue, previous)))
-        measure->text_bytes += COMMAND_BYTES + escaped_length(catalogue_command(catalogue, build));
+        measure->text_bytes += COMMAND_BYTES + html_length(catalogue_command(catalogue, build));
 }
 
 static size_t width_of(const Measure *measure) {

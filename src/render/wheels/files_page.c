@@ -1,25 +1,18 @@
 /* Every wheel of a package, with what its name was taken to mean. */
+#include "base/escape.h"
 #include "base/text.h"
 #include "render/pager.h"
 #include "render/wheels/pages.h"
 
 enum {
-    ROW_BYTES = 420,  /* of a row's markup, without the texts in it */
-    ESCAPE_BYTES = 6, /* the most that one byte grows to in HTML */
+    ROW_BYTES = 420, /* of a row's markup, without the texts in it */
     MOST_ROWS = 1000,
 };
 
-static size_t escaped_bytes(const char *text) {
-    size_t bytes = 0;
-    for (; text && *text; text++)
-        bytes += strchr("&<>\"'", *text) ? ESCAPE_BYTES : 1;
-    return bytes;
-}
-
 static size_t row_bytes(const Wheel *wheel) {
-    return ROW_BYTES + strlen(wheel->file) + escaped_bytes(wheel->url) +
-           escaped_bytes(wheel->yanked_reason) + escaped_bytes(wheel->target.torch) +
-           escaped_bytes(wheel->target.channel);
+    return ROW_BYTES + strlen(wheel->file) + html_length(wheel->url) +
+           html_length(wheel->yanked_reason) + html_length(wheel->target.torch) +
+           html_length(wheel->target.channel);
 }
 
 static const char *torch_text(Arena *arena, const CompanionWheel *entry) {

@@ -1,5 +1,6 @@
 #include "render/template/source.h"
 
+#include "base/escape.h"
 #include "render/template/engine.h"
 #include "unit.h"
 
@@ -28,6 +29,8 @@ START_TEST(escapes_for_each_place_and_in_partials) {
     view_text(view, "BODY_HTML", "<i>");
     ck_assert_str_eq(fill("<a href=\"{{NAME}}\">{{>p}}</a>{{BODY_HTML}}", "{{NAME}}\n", view),
                      "<a href=\"#\">javascript:&quot;&lt;b&gt;</a><i>");
+    view_text(view, "NAME", "&<>\"'é");
+    ck_assert_uint_eq(strlen(fill("{{NAME}}", "", view)), html_length("&<>\"'é"));
 }
 END_TEST
 
