@@ -149,6 +149,22 @@ bool text_parse_uint(const char *text, uint64_t max, uint64_t *number) {
     return true;
 }
 
+char *text_concat(Arena *arena, const char *first, ...) {
+    va_list parts;
+    size_t len = 0;
+    va_start(parts, first);
+    for (const char *part = first; part; part = va_arg(parts, const char *))
+        len += strlen(part);
+    va_end(parts);
+    char *text = arena_raw(arena, len + 1);
+    char *end = text;
+    va_start(parts, first);
+    for (const char *part = first; part; part = va_arg(parts, const char *))
+        end = stpcpy(end, part);
+    va_end(parts);
+    return text;
+}
+
 char *text_grouped(Arena *arena, size_t number) {
     char digits[TEXT_INT_SIZE];
     size_t len = text_format_int(digits, (int64_t)number);

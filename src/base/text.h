@@ -42,6 +42,8 @@ bool text_starts_nocase(const char *text, const char *prefix);
 bool text_ends(const char *text, const char *suffix);
 bool text_ends_nocase(const char *text, const char *suffix);
 
+/* Joins texts up to the first NULL, and is far cheaper than arena_printf. */
+char *text_concat(Arena *arena, const char *first, ...) __attribute__((sentinel));
 char *text_lower(Arena *arena, const char *text);
 /* Drops white space and no-break spaces from both ends, in place. */
 char *text_trim(char *text);

@@ -22,11 +22,11 @@ def test_many_releases_are_paged_and_every_link_finds_its_release(tmp_path):
     site = build_crates(tmp_path, [
         release("a", f"{n // 50}.{n % 50}.0", [dep("b", f"^1.{n}")]) for n in range(1600)])
     assert len(re.findall('<li id="v', pages(site, "a/**"))) == 1600
-    links = re.findall(r'<a href="(releases-\d+/)?(?:index.html)?#(v[^"]+)" tab', page(site, "a"))
+    links = re.findall(r'<a href="(page/\d+/)?(?:index.html)?#(v[^"]+)" tab', page(site, "a"))
     assert len(links) > 1000
     for folder, anchor in links[::37]:
         assert f'id="{anchor}"' in page(site, f"a/{folder}")
-    assert len(set(re.findall(r"<b>(\^1\.\d+)", pages(site, "a/dependency-table*")))) == 1600
+    assert len(set(re.findall(r"<b>(\^1\.\d+)", pages(site, "a/dependency-table/**")))) == 1600
 
 
 def test_many_features_are_a_link_away(tmp_path):
@@ -36,8 +36,8 @@ def test_many_features_are_a_link_away(tmp_path):
     pages(site, "a/**")
     for folder in ("features", "feature-table", "changes.2"):
         assert f"crates/a/{folder}/index.html" in page(site, "a")
-        assert set(re.findall(r">(icon-\d+)", pages(site, f"a/{folder}*"))) == set(names)
-    assert len(re.findall(r" (icon-\d+)", pages(site, "a/features*"))) == len(names)
+        assert set(re.findall(r">(icon-\d+)", pages(site, f"a/{folder}/**"))) == set(names)
+    assert len(re.findall(r" (icon-\d+)", pages(site, "a/features/**"))) == len(names)
 
 
 def test_output_grows_with_what_changed(tmp_path):
@@ -68,8 +68,16 @@ def test_above_a_thousand_crates_lists_are_paged_and_badges_are_by_request(tmp_p
         tmp_path, [release("base", "1.0.0", **dated)]
         + [release(f"user{n}", "1.0.0", [dep("base")], **dated) for n in range(1000)],
         files={"site.json": json.dumps({"sources": {"crates": ["USER7"]}})})
-    listed = page(site, "") + pages(site, "page.*")
+    listed = page(site, "") + pages(site, "page/*")
     assert len(re.findall('<th scope="row">', listed)) == 1001
-    assert len(set(re.findall(r">(user\d+)<", pages(site, "base/dependents*")))) == 1000
+    assert len(set(re.findall(r">(user\d+)<", pages(site, "base/dependents/**")))) == 1000
     extras = [*(site / "crates").glob("*/*.svg"), *(site / "crates").glob("*/*.xml")]
     assert [path.parent.name for path in extras] == ["user7"] * 3
+
+
+def test_a_crate_named_page_shares_its_folder_with_the_list(tmp_path):
+    site = build_crates(tmp_path, [release(f"a{n}", "1.0.0") for n in range(250)]
+                        + [release("page", f"1.0.{n}") for n in range(101)])
+    assert "cargo add page@1.0.100" in page(site, "page")
+    assert "<title>Crates, page 2" in page(site, "page/2")
+    assert 'id="v1.0.0"' in page(site, "page/page/2")

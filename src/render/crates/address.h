@@ -10,12 +10,9 @@ enum {
 /* From the site's root: "crates/serde/". */
 const char *crate_href(Arena *arena, const Crate *crate);
 /* The folder of the page that shows a release, from the site's root: "crates/serde/" or
- * "crates/serde/releases-2/". Link to it as {{ROOT}}{{HREF}}{{INDEX}}#{{ANCHOR}}. */
+ * "crates/serde/page/2/". Link to it as {{ROOT}}{{HREF}}{{INDEX}}#{{ANCHOR}}. */
 const char *release_href(Arena *arena, const Crate *crate, const Release *release);
-/* The same folder from the crate's own: "" or "releases-2/". */
+/* The same folder from the crate's own: "" or "page/2/". */
 const char *release_folder(Arena *arena, const Crate *crate, const Release *release);
 /* The release's id on that page: "v1.0.0". */
 const char *release_anchor(Arena *arena, const Release *release);
-
-/* Joins texts up to a NULL. */
-const char *concat(Arena *arena, const char *first, ...) __attribute__((sentinel));

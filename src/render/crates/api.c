@@ -1,6 +1,7 @@
 #include "render/crates/api.h"
 
 #include "base/json_writer.h"
+#include "base/text.h"
 #include "model/crates/family.h"
 
 static const char *const verb_keys[VERBS] = {"added", "removed", "changed"};
@@ -163,7 +164,7 @@ void api_write_crate(const CrateContext *context) {
     write_dependents(&json, "dev_dependents", crate, true);
     jw_end(&json);
     render_file(context->render,
-                concat(context->arena, "api/v1/crates/", crate->slug, ".json", NULL));
+                text_concat(context->arena, "api/v1/crates/", crate->slug, ".json", NULL));
 }
 
 void api_write_index(Render *render) {

@@ -3,6 +3,7 @@
 #include <limits.h>
 
 #include "base/text.h"
+#include "render/pager.h"
 
 size_t html_weight(const char *text) {
     static const unsigned char extra[UCHAR_MAX + 1] = {
@@ -34,49 +35,33 @@ void view_release(View *view, Arena *arena, CrateRelease link) {
     view_text(view, "ANCHOR", release_anchor(arena, release));
 }
 
-void view_page_links(View *view, size_t number, size_t count, const char *previous,
-                     const char *next) {
-    if (count < 2)
-        return;
-    view_int(view, "PAGE_NUMBER", (int64_t)number);
-    view_int(view, "PAGE_COUNT", (int64_t)count);
-    view_text(view, "PREVIOUS_PAGE", previous);
-    view_text(view, "NEXT_PAGE", next);
-}
-
-static const char *numbered(Arena *arena, const char *folder, size_t number) {
-    if (number == 1)
-        return concat(arena, folder, "/", NULL);
-    return concat(arena, folder, "-", number_text(arena, number), "/", NULL);
+/* Below the crate's page at `crate`, which is a link or an address. */
+static const char *first_page(Arena *arena, const char *crate, const char *folder) {
+    return folder ? text_concat(arena, crate, folder, "/", NULL) : crate;
 }
 
 const char *sub_page_href(const CrateContext *context, const char *folder, size_t number) {
     Arena *arena = context->arena;
-    /* The first page of releases is the crate's own. */
-    if (number == 1 && text_equal(folder, "releases"))
-        return crate_href(arena, context->crate);
-    return concat(arena, crate_href(arena, context->crate), numbered(arena, folder, number), NULL);
+    return paged_address(arena, first_page(arena, crate_href(arena, context->crate), folder),
+                         number);
 }
 
 void sub_page_render(const CrateContext *context, SubPage page, View *view) {
     Arena *arena = context->arena;
     const Crate *crate = context->crate;
-    const char *title = concat(arena, crate->name, ": ", page.heading, NULL);
+    const char *title =
+        paged_title(arena, text_concat(arena, crate->name, ": ", page.heading, NULL), page.number);
     view_text(view, "CRATE", crate->name);
     view_text(view, "CRATE_HREF", crate_href(arena, crate));
     view_text(view, "HEADING", page.heading);
-    if (page.number > 1)
-        title = arena_printf(arena, "%s, page %zu", title, page.number);
-    view_page_links(view, page.number, page.count,
-                    page.number > 1 ? sub_page_href(context, page.folder, page.number - 1) : NULL,
-                    page.number < page.count ? sub_page_href(context, page.folder, page.number + 1)
-                                             : NULL);
-    const char *address =
-        concat(arena, "crates/", crate->slug, "/", numbered(arena, page.folder, page.number), NULL);
-    render_page(context->render,
-                &(Page){.address = address,
-                        .template = page.template,
-                        .title = title,
-                        .description = concat(arena, title, ", from the registry index.", NULL)},
-                view);
+    view_pager(view, sub_page_href(context, page.folder, 0), page.number, page.count, NULL);
+    const char *own = text_concat(arena, "crates/", crate->slug, "/", NULL);
+    const char *address = paged_address(arena, first_page(arena, own, page.folder), page.number);
+    render_page(
+        context->render,
+        &(Page){.address = address,
+                .template = page.template,
+                .title = title,
+                .description = text_concat(arena, title, ", from the registry index.", NULL)},
+        view);
 }

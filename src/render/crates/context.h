@@ -39,20 +39,16 @@ const char *take_text(Render *render);
 /* Sets RELEASE, RELEASE_HREF and ANCHOR; all are empty without a release. */
 void view_release(View *view, Arena *arena, CrateRelease link);
 
-/* Sets the values of templates/partials/crate-pager.html. Either neighbour may be NULL. */
-void view_page_links(View *view, size_t number, size_t count, const char *previous,
-                     const char *next);
-
-/* One of a numbered run of pages below a crate's: `<folder>/`, `<folder>-2/` and so on. */
+/* One of a run of pages below a crate's: `<folder>/`, `<folder>/page/2/` and so on. */
 typedef struct {
-    const char *folder;
+    const char *folder; /* NULL for the run that starts with the crate's own page */
     const char *heading;
     const char *template;
-    size_t number; /* from 1 */
+    size_t number; /* from 0 */
     size_t count;
 } SubPage;
 
 /* The address from the site's root, percent-encoded. */
 const char *sub_page_href(const CrateContext *context, const char *folder, size_t number);
-/* Adds the values of templates/partials/crate-subpage.html and crate-pager.html, and writes it. */
+/* Adds the values of templates/partials/crate-subpage.html and pager.html, and writes it. */
 void sub_page_render(const CrateContext *context, SubPage page, View *view);

@@ -156,7 +156,7 @@ static void add_changed(const CrateContext *context, const DependencyChange *con
         const DependencyChange *change = changes[i];
         Fold *fold = &folds[fold_count];
         if (count > 1 && is_plain_bump(change)) {
-            const char *move = concat(arena, change->from->req, " → ", change->to->req, NULL);
+            const char *move = text_concat(arena, change->from->req, " → ", change->to->req, NULL);
             void **slot = map_slot(&by_move, arena, move);
             fold = *slot ? *slot : (*slot = fold);
         }

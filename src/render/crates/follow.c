@@ -12,7 +12,7 @@ enum {
 };
 
 static const char *own_path(const CrateContext *context, const char *name) {
-    return concat(context->arena, "crates/", context->crate->slug, "/", name, NULL);
+    return text_concat(context->arena, "crates/", context->crate->slug, "/", name, NULL);
 }
 
 /* Each text is stretched to a stated length, so the badge is right in any font. */
@@ -36,7 +36,7 @@ static void write_badge(const CrateContext *context, const char *name, const cha
 static void write_badges(const CrateContext *context) {
     const Release *latest = context->crate->latest;
     const char *version =
-        concat(context->arena, latest->version, latest->yanked ? " (yanked)" : NULL, NULL);
+        text_concat(context->arena, latest->version, latest->yanked ? " (yanked)" : NULL, NULL);
     write_badge(context, "version.svg", "crate", version,
                 latest->yanked || latest->prerelease ? "CAUTION" : "KNOWN");
     write_badge(context, "rust.svg", "min Rust",
@@ -80,10 +80,10 @@ const char *follow_show(const CrateContext *context, View *view) {
     const char *base_url = context->render->site->config.base_url;
     write_badges(context);
     view_flag(view, "BADGES", true);
-    view_text(view, "ADDRESS", concat(context->arena, base_url ? base_url : "", href, NULL));
+    view_text(view, "ADDRESS", text_concat(context->arena, base_url ? base_url : "", href, NULL));
     if (context->crate->updated == TIME_UNKNOWN)
         return NULL;
     write_feed(context);
     view_flag(view, "HAS_FEED", true);
-    return concat(context->arena, href, "feed.xml", NULL);
+    return text_concat(context->arena, href, "feed.xml", NULL);
 }

@@ -135,9 +135,9 @@ void grid_write_pages(const CrateContext *context, const Grid *grid, SubPage pag
         }
     }
     page.count = windows.len;
-    for (page.number = 1; page.number <= page.count; page.number++) {
+    for (page.number = 0; page.number < page.count; page.number++) {
         View *view = view_new(context->arena);
-        add_table(context->arena, grid, windows.items[page.number - 1], view);
+        add_table(context->arena, grid, windows.items[page.number], view);
         sub_page_render(context, page, view);
     }
 }
@@ -146,7 +146,7 @@ void grid_show(const CrateContext *context, const Grid *grid, Overflow overflow,
     Window window = fit(grid, 0, 0, overflow.room);
     add_table(context->arena, grid, window, view);
     bool whole = window.right == grid->columns.len && window.bottom == grid->rows.len;
-    view_text(view, "WHOLE_HREF", whole ? NULL : sub_page_href(context, overflow.folder, 1));
+    view_text(view, "WHOLE_HREF", whole ? NULL : sub_page_href(context, overflow.folder, 0));
     if (!whole)
         grid_write_pages(context, grid,
                          (SubPage){.folder = overflow.folder,

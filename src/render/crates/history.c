@@ -33,8 +33,8 @@ static const char *requirement_text(Arena *arena, const Dependency *dependency) 
         return dependency->req;
     TripleRange span = requirement_series(dependency->req);
     const char *high = triple_compare(span.low, span.high) ? series_bound(arena, span.high) : NULL;
-    return concat(arena, dependency->req, "|", series_bound(arena, span.low), high ? " " : NULL,
-                  high, NULL);
+    return text_concat(arena, dependency->req, "|", series_bound(arena, span.low),
+                       high ? " " : NULL, high, NULL);
 }
 
 static void write_dependency(JsonWriter *json, Arena *arena, const Dependency *dependency) {
@@ -138,6 +138,6 @@ void history_show(const CrateContext *context, View *view) {
         return;
     }
     render_file(render,
-                concat(context->arena, "crates/", context->crate->slug, "/history.js", NULL));
+                text_concat(context->arena, "crates/", context->crate->slug, "/history.js", NULL));
     view_flag(view, "HISTORY_SCRIPT", true);
 }

@@ -72,9 +72,9 @@ static Listing list_rust_choices(const CrateContext *context) {
     Listing listing = {0};
     for (size_t i = 0; i < choices.len; i++) {
         const char *rust = choices.items[i]->rust_version;
-        const char *name = i == 0 ? concat(context->arena, rust, " or later", NULL)
-                                  : concat(context->arena, rust, " to below ",
-                                           choices.items[i - 1]->rust_version, NULL);
+        const char *name = i == 0 ? text_concat(context->arena, rust, " or later", NULL)
+                                  : text_concat(context->arena, rust, " to below ",
+                                                choices.items[i - 1]->rust_version, NULL);
         listing_add(
             &listing, context->arena,
             (Item){.group = &group, .name = name, .release = {context->crate, choices.items[i]}});
@@ -94,8 +94,8 @@ static Listing list_rust_history(const CrateContext *context) {
         const char *rust = highest->rust_version;
         if (!rust && !step->from && listing.items.len == 0)
             return listing;
-        const char *run = concat(context->arena, step->to->version,
-                                 highest != step->to ? " to " : NULL, highest->version, NULL);
+        const char *run = text_concat(context->arena, step->to->version,
+                                      highest != step->to ? " to " : NULL, highest->version, NULL);
         bool stressed = step->rust_raised && step->compatible;
         listing_add(&listing, context->arena,
                     (Item){.group = &group,

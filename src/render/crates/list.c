@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "render/crates/api.h"
 #include "render/crates/timeline.h"
+#include "render/pager.h"
 
 enum {
     CRATES_PER_PAGE = 250,
@@ -18,11 +19,8 @@ static size_t page_count(const Registry *registry) {
     return (registry->crate_count + CRATES_PER_PAGE - 1) / CRATES_PER_PAGE;
 }
 
-/* No crate has a dot in its name. */
-static const char *page_address(Arena *arena, size_t page) {
-    return page ? concat(arena, "crates/page.", number_text(arena, page + 1), "/", NULL)
-                : "crates/";
-}
+/* A crate named "page" keeps crates/page/, since none of its own folders is a number. */
+static const char first_page[] = "crates/";
 
 static int month_number(Time time) {
     Date date = time_to_date(time);
@@ -89,7 +87,7 @@ static void add_ranges(Arena *arena, const Registry *registry, View *view) {
     view_flag(view, "HAS_RANGES", pages > 1);
     for (size_t page = 1; page < pages; page += pages / MOST_RANGES + 1) {
         View *row = view_row(view, "RANGES");
-        view_text(row, "RANGE_HREF", page_address(arena, page));
+        view_text(row, "RANGE_HREF", paged_address(arena, first_page, page));
         view_text(row, "FIRST_NAME", registry->crates[page * CRATES_PER_PAGE].name);
     }
 }
@@ -123,16 +121,14 @@ static void render_list_page(Render *render, size_t page) {
         add_recent(arena, registry, view);
         add_ranges(arena, registry, view);
     }
-    view_page_links(view, page + 1, pages, page > 0 ? page_address(arena, page - 1) : NULL,
-                    page + 1 < pages ? page_address(arena, page + 1) : NULL);
-    render_page(
-        render,
-        &(Page){.address = page_address(arena, page),
-                .template = "crates/list.html",
-                .title = page ? arena_printf(arena, "Crates, page %zu", page + 1) : "Crates",
-                .description =
-                    arena_printf(arena, "Release timelines and upgrade notes for %s.", crates)},
-        view);
+    view_pager(view, first_page, page, pages, NULL);
+    render_page(render,
+                &(Page){.address = paged_address(arena, first_page, page),
+                        .template = "crates/list.html",
+                        .title = paged_title(arena, "Crates", page),
+                        .description = arena_printf(
+                            arena, "Release timelines and upgrade notes for %s.", crates)},
+                view);
 }
 
 /* The first task writes the index of the API. */

@@ -87,8 +87,8 @@ static void write_pages(const CrateContext *context, const Listing *listing, Ove
         end = fit(listing, start, ROOM_OWN_PAGE);
         View *view = view_new(context->arena);
         listing_add_rows(context->arena, listing->items.items + start, end - start, view);
-        page.number++;
         sub_page_render(context, page, view);
+        page.number++;
     }
 }
 
@@ -100,6 +100,6 @@ void listing_show(const CrateContext *context, const Listing *listing, Overflow 
     view_text(view, "MORE", shown < len ? text_grouped(context->arena, len - shown) : NULL);
     if (shown == len)
         return;
-    view_text(view, "MORE_HREF", sub_page_href(context, overflow.folder, 1));
+    view_text(view, "MORE_HREF", sub_page_href(context, overflow.folder, 0));
     write_pages(context, listing, overflow);
 }

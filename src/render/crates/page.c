@@ -42,7 +42,7 @@ static const char *add_command(const CrateContext *context) {
         arena_strndup(context->arena, latest->version, strcspn(latest->version, "+"));
     buf_puts(context->render->buf, "cargo add ");
     escape_shell(context->render->buf,
-                 concat(context->arena, context->crate->name, "@", version, NULL));
+                 text_concat(context->arena, context->crate->name, "@", version, NULL));
     return take_text(context->render);
 }
 
@@ -128,11 +128,11 @@ static void render_crate(Render *render, const void *plan, size_t index) {
     const char *feed = followed[index] ? follow_show(&context, view) : NULL;
     render_page(
         render,
-        &(Page){.address = concat(arena, "crates/", crate->slug, "/", NULL),
+        &(Page){.address = text_concat(arena, "crates/", crate->slug, "/", NULL),
                 .template = "crates/crate.html",
                 .title = crate->name,
-                .description = concat(arena, "What changed in each release of the Rust crate ",
-                                      crate->name, ".", NULL),
+                .description = text_concat(arena, "What changed in each release of the Rust crate ",
+                                           crate->name, ".", NULL),
                 .feed = feed},
         view);
 }

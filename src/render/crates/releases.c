@@ -100,10 +100,10 @@ static void show_account(const CrateContext *context, const Account *account, si
     Overflow overflow = {.room = room};
     if (listing->weight > room) {
         size_t ordinal = (size_t)(changes->to - context->crate->releases) + 1;
-        overflow.folder = concat(arena, folder, number_text(arena, ordinal), NULL);
-        overflow.heading =
-            concat(arena, "Changes in ", changes->to->version, changes->from ? " since " : NULL,
-                   changes->from ? changes->from->version : NULL, NULL);
+        overflow.folder = text_concat(arena, folder, number_text(arena, ordinal), NULL);
+        overflow.heading = text_concat(arena, "Changes in ", changes->to->version,
+                                       changes->from ? " since " : NULL,
+                                       changes->from ? changes->from->version : NULL, NULL);
     }
     listing_show(context, listing, overflow, view);
     view_flag(view, "SAME", listing->items.len == 0 && changes->from);
@@ -166,20 +166,20 @@ void releases_show(const CrateContext *context, View *view) {
     const Time *earlier = crate_earlier_times(arena, context->crate);
     const bool *needs_yanked = find_yanked_needs(context);
     size_t left = context->crate->release_count;
-    SubPage page = {"releases", "Older releases", "crates/releases.html", 1,
+    SubPage page = {NULL, "Older releases", "crates/releases.html", 0,
                     (left + RELEASES_PER_PAGE - 1) / RELEASES_PER_PAGE};
     if (page.count > 1)
-        view_text(view, "OLDER_HREF", sub_page_href(context, page.folder, 2));
+        view_text(view, "OLDER_HREF", sub_page_href(context, page.folder, 1));
     for (; left > 0; page.number++) {
         Entry entries[RELEASES_PER_PAGE];
         size_t count = MIN(left, (size_t)RELEASES_PER_PAGE);
         for (size_t i = 0; i < count; i++)
             entries[i] = make_entry(context, left - 1 - i, needs_yanked[left - 1 - i]);
         size_t room = fair_room(entries, count);
-        View *own = page.number == 1 ? view : view_new(arena);
+        View *own = page.number == 0 ? view : view_new(arena);
         for (size_t i = 0; i < count; i++)
             show_entry(context, &entries[i], room, earlier[--left], view_row(own, "RELEASES"));
-        if (page.number > 1)
+        if (page.number > 0)
             sub_page_render(context, page, own);
     }
 }

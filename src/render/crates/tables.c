@@ -69,7 +69,7 @@ static const char *requirement_in(Arena *arena, const Release *release, const De
         return NULL;
     bool several = at + 1 < release->dep_count &&
                    dependency_compare_identity(release->deps[at + 1], wanted) == 0;
-    return several ? concat(arena, release->deps[at]->req, " and more", NULL)
+    return several ? text_concat(arena, release->deps[at]->req, " and more", NULL)
                    : release->deps[at]->req;
 }
 
@@ -77,7 +77,7 @@ static Row dependency_row(const CrateContext *context, const Dependency *depende
     const char *kind = dependency->kind == DEP_NORMAL ? NULL : dep_kind_name(dependency->kind);
     const char *note = kind ? kind : dependency->target;
     if (kind && dependency->target)
-        note = concat(context->arena, kind, ", ", dependency->target, NULL);
+        note = text_concat(context->arena, kind, ", ", dependency->target, NULL);
     return (Row){.name = dependency->name,
                  .note = note,
                  .crate = registry_find_dependency(context->registry, dependency)};
@@ -166,7 +166,7 @@ Grid family_grid(const CrateContext *context) {
         for (size_t i = 0; i < family->member_count; i++) {
             const char *text = together[i] ? together[i]->version : NULL;
             if (text && together[i]->yanked)
-                text = concat(arena, text, " (yanked)", NULL);
+                text = text_concat(arena, text, " (yanked)", NULL);
             if (family->members[i] != family->lead)
                 row_set(row++, arena, grid.columns.len, text);
         }

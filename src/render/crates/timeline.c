@@ -26,7 +26,7 @@ static const char *shortened(Arena *arena, const char *text) {
     size_t len = LONGEST_LABEL - (sizeof "…" - 1);
     while (((unsigned char)text[len] & 0xC0) == 0x80)
         len--;
-    return concat(arena, arena_strndup(arena, text, len), "…", NULL);
+    return text_concat(arena, arena_strndup(arena, text, len), "…", NULL);
 }
 
 static int label_width(const char *text) {
@@ -124,7 +124,8 @@ static void add_mark(Arena *arena, const Mark *mark, Spot spot, int top, bool cr
     const char *label = spot.labelled ? shortened(arena, release->version) : NULL;
     const char *tip = label == release->version ? NULL : release->version;
     if (release->published != TIME_UNKNOWN)
-        tip = concat(arena, release->version, ", ", time_day_text(arena, release->published), NULL);
+        tip = text_concat(arena, release->version, ", ", time_day_text(arena, release->published),
+                          NULL);
     const char *y = number_text(arena, (size_t)row_middle(top, spot.row));
     view_text(view, "FOLDER", mark->folder);
     view_text(view, "ID", release_anchor(arena, release));
@@ -229,8 +230,8 @@ Timeline timeline_of_releases(Arena *arena, CrateReleases releases) {
             at++;
         if (at == timeline.lanes.len)
             VEC_PUSH(arena, &timeline.lanes, (Lane){.label = item->crate->name});
-        const char *folder = concat(arena, url_encode(arena, item->crate->slug), "/",
-                                    release_folder(arena, item->crate, item->release), NULL);
+        const char *folder = text_concat(arena, url_encode(arena, item->crate->slug), "/",
+                                         release_folder(arena, item->crate, item->release), NULL);
         VEC_PUSH(arena, &timeline.lanes.items[at].marks,
                  (Mark){item->release, folder, item->release->published});
     }

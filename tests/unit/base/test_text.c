@@ -34,6 +34,7 @@ START_TEST(words_counts_and_lists) {
     ck_assert_str_eq(text_count(&test_arena, 10457, "dependency"), "10,457 dependencies");
     ck_assert_str_eq(text_count(&test_arena, 100, "day"), "100 days");
     ck_assert_str_eq(text_list(&test_arena, (const char *[]){"a", "b", "c"}, 3, "or"), "a, b or c");
+    ck_assert_str_eq(text_concat(&test_arena, "a", "", "bc", NULL, "d", NULL), "abc");
     ck_assert_str_eq(text_trim(arena_strdup(&test_arena, "\xC2\xA0 a b\t\xC2\xA0")), "a b");
 }
 END_TEST
