@@ -97,6 +97,13 @@ static bool read_list(FileReader *file) {
     return false;
 }
 
+static void refuse_comma(Json *json) {
+    json->start = json->offset++;
+    json_report(
+        json, DIAG_ERROR, NULL,
+        "malformed JSON: a comma between releases; remove it, or put them all inside `[` and `]`");
+}
+
 static int compare_releases(const void *left, const void *right) {
     const Release *a = *(const Release *const *)left;
     const Release *b = *(const Release *const *)right;
@@ -138,7 +145,9 @@ IndexFile index_read(Input *input) {
     file.reader.repeats.arena = &file.reader.tables;
     Json *json = &file.reader.json;
     while (json_more(json) && !input_hopeless(input)) {
-        if (input->text[json->offset] != '[')
+        if (input->text[json->offset] == ',')
+            refuse_comma(json);
+        else if (input->text[json->offset] != '[')
             read_release(&file);
         else if (!read_list(&file))
             break;
