@@ -48,20 +48,23 @@ const describeChanges = (() => {
   }
 
   /**
-   * Pairs the items of two sorted lists.
+   * Pairs the items of two sorted lists. `addedAt` has the place of each addition in `older`.
    * @template Item
    * @param {Item[]} older
    * @param {Item[]} newer
    * @param {(a: Item, b: Item) => number} compare
    */
   function align(older, newer, compare) {
-    /** @type {{added: Item[], removed: Item[], kept: [Item, Item][]}} */
-    const result = { added: [], removed: [], kept: [] };
+    /** @type {{added: Item[], addedAt: number[], removed: Item[], kept: [Item, Item][]}} */
+    const result = { added: [], addedAt: [], removed: [], kept: [] };
     for (let i = 0, j = 0; i < older.length || j < newer.length; ) {
       const order = older[i] && newer[j] ? compare(older[i], newer[j]) : older[i] ? -1 : 1;
       if (order < 0) result.removed.push(older[i++]);
-      else if (order > 0) result.added.push(newer[j++]);
-      else result.kept.push([older[i++], newer[j++]]);
+      else if (order === 0) result.kept.push([older[i++], newer[j++]]);
+      else {
+        result.added.push(newer[j++]);
+        result.addedAt.push(i);
+      }
     }
     return result;
   }
@@ -102,6 +105,15 @@ const describeChanges = (() => {
   }
 
   /**
+   * A dependency that gets another target counts as added, and may change series in the same step.
+   * @type {(older: CrateDependency[], at: number, added: CrateDependency) => boolean}
+   */
+  function additionIsRisky(older, at, added) {
+    const namesakes = [older[at - 1], older[at]].filter((each) => each?.name === added.name);
+    return namesakes.length > 0 && namesakes.every((each) => dependencyIsRisky(each, added));
+  }
+
+  /**
    * Dependencies that made the same move and nothing else share an item.
    * @param {[CrateDependency, CrateDependency][]} pairs
    */
@@ -134,13 +146,17 @@ const describeChanges = (() => {
   function dependencyGroups(from, to, kind) {
     /** @param {CrateRelease} release */
     const ofKind = (release) => release.dependencies.filter((each) => each.kind === kind);
-    const { added, removed, kept } = align(
-      ofKind(from),
+    const older = ofKind(from);
+    const { added, addedAt, removed, kept } = align(
+      older,
       ofKind(to),
       (a, b) => compareText(a.name, b.name) || compareText(a.target ?? '', b.target ?? ''),
     );
     return groups(KINDS[kind], {
-      added: added.map(wholeDependency),
+      added: added.map((each, n) => ({
+        ...wholeDependency(each),
+        risky: additionIsRisky(older, addedAt[n], each),
+      })),
       removed: removed.map(wholeDependency),
       changed: changedDependencies(kept),
     });

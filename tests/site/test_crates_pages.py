@@ -155,6 +155,26 @@ def test_a_family_table(tmp_path):
     assert "crates/kit/family/index.html" in page(site, "kit-sys")
 
 
+def test_a_family_column_does_not_contradict_itself(tmp_path):
+    releases = [release("kit-macros", f"1.{n}.0") for n in range(5)]
+    for n in (1, 2, 3):
+        releases += [release("kit", f"0.{n}.0", [dep("kit-core", f"={n}.0.0"), dep(
+                         "kit-macros", "=1.0.0" if n == 1 else "^1")], yanked=n == 2),
+                     release("kit-core", f"{n}.0.0", [dep("kit-macros", f"=1.{n}.0")])]
+    assert table(page(build_crates(tmp_path, releases), "kit/family")) == [
+        ["kit", "0.3.0", "0.2.0 (yanked)", "0.1.0"],
+        ["kit-core", "3.0.0", "2.0.0", "–"], ["kit-macros", "1.3.0", "1.2.0", "1.0.0"]]
+
+
+def test_a_gap_names_the_release_before_unless_that_is_the_next_lower(tmp_path):
+    markup = page(build_crates(tmp_path, [
+        release("a", version, pubtime=f"2025-01-{day}T00:00:00Z") for version, day in
+        [("1.0.0", 10), ("1.1.0", 12), ("1.0.1", 20), ("1.2.0", 20), ("1.3.0", 21)]]), "a")
+    assert "8 days after 1.1.0" in entry(markup, "1.0.1")
+    assert "the same day as 1.0.1" in entry(markup, "1.2.0")
+    assert "1 day later" in entry(markup, "1.3.0")
+
+
 def test_markup_in_any_field_stays_text(tmp_path):
     evil = "</script><img src=x onerror=alert(1)>\"'&\0]]>"
     needs = dep(evil, evil, features=[evil], target=evil, package=evil + "2", registry=evil)

@@ -96,6 +96,17 @@ def test_real_families(chosen):
     assert next(row for row in members if row[0] == "burn-core")[head.index("0.16.0")] == "0.16.0"
 
 
+def test_loose_requirements_and_bridges_do_not_mislead_a_family(chosen):
+    def column(lead, version):
+        head, *members = table(page(chosen, f"{lead}/family"))
+        return {row[0]: row[head.index(version)] for row in members}
+
+    assert column("serde", "1.0.228")["serde_derive"] == "1.0.228"
+    assert column("serde", "1.0.100")["serde_derive"] == "1.0.100"
+    assert column("jiff", "0.2.17")["jiff-static"] == "0.2.17"
+    assert column("futures", "0.1.25")["futures-util"] == "–"
+
+
 def test_cudarc_shows_its_cuda_support(chosen):
     features = {row[0]: row[1:] for row in table(section(page(chosen, "cudarc"), "feature-table"))}
     assert features["cuda-12080"][0] == "✓" and features["cuda-12080"][-1] == "–"

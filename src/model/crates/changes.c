@@ -10,10 +10,25 @@ static bool share_a_series(const char *a, const char *b) {
 }
 
 static bool dependency_is_risky(const Dependency *from, const Dependency *to) {
-    if (!from || !to || to->kind == DEP_DEV)
+    if (!to || to->kind == DEP_DEV)
         return false;
     return !text_equal(dependency_package(from), dependency_package(to)) ||
            (!text_equal(from->req, to->req) && !share_a_series(from->req, to->req));
+}
+
+/* A dependency that gets another target counts as added, and may change series in the same step.
+ * Any older one of its name and kind is next to `at`, its place in the older list. */
+static bool addition_is_risky(const Release *from, uint32_t at, const Dependency *added) {
+    bool risky = false;
+    for (uint32_t i = at - (at > 0); i <= at && i < from->dep_count; i++) {
+        const Dependency *old = from->deps[i];
+        if (old->kind != added->kind || !text_equal(old->name, added->name))
+            continue;
+        if (!dependency_is_risky(old, added))
+            return false;
+        risky = true;
+    }
+    return risky;
 }
 
 static void compare_dependencies(Arena *arena, const Release *from, Changes *changes) {
@@ -29,7 +44,8 @@ static void compare_dependencies(Arena *arena, const Release *from, Changes *cha
         j += order >= 0;
         if (order == 0 && (old == new || dependency_compare(old, new) == 0))
             continue;
-        change.risky = dependency_is_risky(change.from, change.to);
+        change.risky = change.from ? dependency_is_risky(change.from, change.to)
+                                   : addition_is_risky(from, change.at, change.to);
         changes->risk_count += change.risky;
         VEC_PUSH(arena, &changes->deps, change);
     }
@@ -110,10 +126,10 @@ ReleaseList crate_by_time(Arena *arena, const Crate *crate) {
     return dated;
 }
 
-const Time *crate_earlier_times(Arena *arena, const Crate *crate) {
-    Time *earlier = ARENA_ARRAY(arena, Time, crate->release_count);
+const Release *const *crate_predecessors(Arena *arena, const Crate *crate) {
+    const Release **earlier = ARENA_ARRAY(arena, const Release *, crate->release_count);
     ReleaseList dated = crate_by_time(arena, crate);
     for (size_t i = 1; i < dated.len; i++)
-        earlier[dated.items[i] - crate->releases] = dated.items[i - 1]->published;
+        earlier[dated.items[i] - crate->releases] = dated.items[i - 1];
     return earlier;
 }

@@ -54,5 +54,5 @@ const Changes *crate_steps(Arena *arena, const Crate *crate);
 const Release *last_stable_before_run(const Crate *crate, const Release *release);
 /* The releases that have a date, oldest first. */
 ReleaseList crate_by_time(Arena *arena, const Crate *crate);
-/* For each release, the publication before it in time, or TIME_UNKNOWN. */
-const Time *crate_earlier_times(Arena *arena, const Crate *crate);
+/* For each release, the one published before it, or NULL. */
+const Release *const *crate_predecessors(Arena *arena, const Crate *crate);

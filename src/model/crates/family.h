@@ -1,4 +1,4 @@
-/* Crates that release in lockstep, and which of their releases belong together. */
+/* Crates that release in lockstep. */
 #pragma once
 
 #include "model/crates/registry.h"
@@ -26,11 +26,3 @@ typedef struct {
 bool moves_in_lockstep(const Crate *crate, const Dependency *dependency, const Crate *target);
 /* Sets the family of each crate that a lockstep link joins to another. */
 void families_form(Registry *registry, Arena *arena, Arena *scratch, CrateLinks links);
-
-/* The requirements between the releases of one family. It lives in the arena given. */
-typedef struct FamilyGraph FamilyGraph;
-
-FamilyGraph *family_graph(Arena *arena, const Registry *registry, const Family *family);
-/* Fills `together`, a slot for each member, with the release that goes with this release of the
- * lead, or NULL where the data ties none to it. */
-void family_match(const FamilyGraph *graph, const Release *lead, const Release **together);

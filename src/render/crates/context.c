@@ -20,6 +20,11 @@ const char *number_text(Arena *arena, size_t number) {
     return digits;
 }
 
+const char *marked_version(Arena *arena, const Release *release) {
+    return release->yanked ? text_concat(arena, release->version, " (yanked)", NULL)
+                           : release->version;
+}
+
 const char *take_text(Render *render) {
     const char *text = arena_strndup(render->arena, render->buf->data, render->buf->len);
     render->buf->len = 0;

@@ -16,7 +16,7 @@ typedef struct {
 
 /* No page may pass 1 MB. Each part of a crate's page therefore has an allowance, in bytes of
  * markup, and what does not fit goes to pages of its own. Beside these, the headings of 100
- * releases can take 150 kB. */
+ * releases can take 175 kB. */
 enum {
     ROOM_TIMELINE = 220000,
     ROOM_CHANGES = 250000,
@@ -33,6 +33,8 @@ enum {
 size_t html_weight(const char *text);
 /* A number in decimal. */
 const char *number_text(Arena *arena, size_t number);
+/* The version, with " (yanked)" after it if it is. */
+const char *marked_version(Arena *arena, const Release *release);
 /* Moves what was assembled in the render's buffer into the arena. */
 const char *take_text(Render *render);
 

@@ -35,9 +35,7 @@ static void write_badge(const CrateContext *context, const char *name, const cha
 
 static void write_badges(const CrateContext *context) {
     const Release *latest = context->crate->latest;
-    const char *version =
-        text_concat(context->arena, latest->version, latest->yanked ? " (yanked)" : NULL, NULL);
-    write_badge(context, "version.svg", "crate", version,
+    write_badge(context, "version.svg", "crate", marked_version(context->arena, latest),
                 latest->yanked || latest->prerelease ? "CAUTION" : "KNOWN");
     write_badge(context, "rust.svg", "min Rust",
                 latest->rust_version ? latest->rust_version : "unknown",

@@ -117,7 +117,9 @@ static void add_table(Arena *arena, const Grid *grid, Window window, View *view)
     for (size_t i = window.left; window.bottom > window.top && i < window.right; i++) {
         Column column = grid->columns.items[i];
         View *own = view_row(view, "COLUMNS");
-        view_text(own, "HIGHEST", column.highest->version);
+        view_text(own, "HIGHEST",
+                  grid->marks_yanked ? marked_version(arena, column.highest)
+                                     : column.highest->version);
         view_text(own, "LOWEST", column.lowest != column.highest ? column.lowest->version : NULL);
     }
     for (size_t i = window.top; i < window.bottom; i++)

@@ -25,6 +25,7 @@ typedef struct {
 typedef struct {
     const char *corner; /* what the rows are: "Dependency" */
     const char *blank;  /* what a blank cell means: "not a dependency" */
+    bool marks_yanked;  /* in the headings, where each column is one release */
     VEC(Column) columns;
     VEC(Row) rows;
 } Grid;

@@ -116,11 +116,11 @@ static void render_crate(Render *render, const void *plan, size_t index) {
     show_timeline(&context, view);
     releases_show(&context, view);
     latest_show(&context, view);
-    rust_show(&context, view);
     dependents_show(&context, view);
     if (crate->release_count > 1) {
         view_flag(view, "COMPARE", true);
         history_show(&context, view);
+        rust_show(&context, view);
         show_grids(&context, view);
     }
     if (crate->family)

@@ -129,22 +129,25 @@ static void show_tags(const CrateContext *context, const Changes *step, View *ro
     view_flag(row, "TAGGED", tagged);
 }
 
-static void show_date(Arena *arena, Time published, Time earlier, View *row) {
+/* Around a backport, the release before in time is not the one below on the page. */
+static void show_date(Arena *arena, const Changes *step, const Release *earlier, View *row) {
+    Time published = step->to->published;
     view_text(row, "DAY", time_day_text(arena, published));
-    if (published == TIME_UNKNOWN)
+    if (!earlier)
         return;
-    size_t days = earlier ? (size_t)time_days_between(earlier, published) : 0;
+    size_t days = (size_t)time_days_between(earlier->published, published);
     view_text(row, "GAP", days ? text_count(arena, days, "day") : NULL);
-    view_flag(row, "SAME_DAY", earlier && !days);
+    view_flag(row, "SAME_DAY", !days);
+    view_text(row, "AFTER", earlier != step->from ? earlier->version : NULL);
 }
 
-static void show_entry(const CrateContext *context, const Entry *entry, size_t room, Time earlier,
-                       View *row) {
+static void show_entry(const CrateContext *context, const Entry *entry, size_t room,
+                       const Release *earlier, View *row) {
     Arena *arena = context->arena;
     const Release *release = entry->step.changes->to;
     size_t count = entry->step.listing.items.len;
     show_tags(context, entry->step.changes, row);
-    show_date(arena, release->published, earlier, row);
+    show_date(arena, entry->step.changes, earlier, row);
     view_text(row, "ID", release_anchor(arena, release));
     view_text(row, "VERSION", release->version);
     view_text(row, "RUST", release->rust_version ? release->rust_version : "unknown");
@@ -163,7 +166,7 @@ static void show_entry(const CrateContext *context, const Entry *entry, size_t r
 
 void releases_show(const CrateContext *context, View *view) {
     Arena *arena = context->arena;
-    const Time *earlier = crate_earlier_times(arena, context->crate);
+    const Release *const *earlier = crate_predecessors(arena, context->crate);
     const bool *needs_yanked = find_yanked_needs(context);
     size_t left = context->crate->release_count;
     SubPage page = {NULL, "Older releases", "crates/releases.html", 0,

@@ -1,7 +1,7 @@
 #include "render/crates/tables.h"
 
 #include "base/text.h"
-#include "model/crates/family.h"
+#include "model/crates/family_graph.h"
 
 /* A dependency or a feature may have another value from this column on. */
 typedef struct {
@@ -152,9 +152,11 @@ Grid feature_grid(const CrateContext *context) {
 Grid family_grid(const CrateContext *context) {
     Arena *arena = context->arena;
     const Family *family = context->crate->family;
-    const FamilyGraph *graph = family_graph(arena, context->registry, family);
+    FamilyGraph *graph = family_graph(arena, context->registry, family);
     const Release **together = ARENA_ARRAY(arena, const Release *, family->member_count);
-    Grid grid = {.corner = family->lead->name, .blank = "no matching release in this data"};
+    Grid grid = {.corner = family->lead->name,
+                 .blank = "that this data ties no release to that one",
+                 .marks_yanked = true};
     for (size_t i = 0; i < family->member_count; i++)
         if (family->members[i] != family->lead)
             VEC_PUSH(arena, &grid.rows,
@@ -164,11 +166,9 @@ Grid family_grid(const CrateContext *context) {
         family_match(graph, release, together);
         Row *row = grid.rows.items;
         for (size_t i = 0; i < family->member_count; i++) {
-            const char *text = together[i] ? together[i]->version : NULL;
-            if (text && together[i]->yanked)
-                text = text_concat(arena, text, " (yanked)", NULL);
             if (family->members[i] != family->lead)
-                row_set(row++, arena, grid.columns.len, text);
+                row_set(row++, arena, grid.columns.len,
+                        together[i] ? marked_version(arena, together[i]) : NULL);
         }
         extend_columns(arena, &grid, release, true);
     }

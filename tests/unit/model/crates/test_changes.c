@@ -16,6 +16,8 @@ START_TEST(flags_what_may_break) {
         DEPS(DEP("b", "0.3", ""), DEP("b", "0.4", "")),
         DEPS(DEP("b", "1", ",'kind':'build'"), DEP("b", "2", ",'kind':'build'")),
         DEPS(DEP("b", "1", ""), DEP("b", "1", ",'package':'c'")),
+        DEPS(DEP("b", "0.4", ",'target':'cfg(unix)'"), DEP("b", "0.5", "")),
+        DEPS(DEP("b", "0.4", ""), DEP("b", "0.5", ",'target':'cfg(unix)'")),
         DEPS(DEP("b", "1", ",'optional':true"), ""),
         FEATURES("'x':[]", ""),
         FEATURES("'default':[],'x':[]", "'default':['x'],'x':[]"),
@@ -25,6 +27,8 @@ START_TEST(flags_what_may_break) {
         DEPS(DEP("b", "1.2", ""), DEP("b", "=1.3.0", "")),
         DEPS(DEP("b", "0.3", ""), DEP("b", ">=0.3, <0.5", "")),
         DEPS(DEP("b", "1", ",'kind':'dev'"), DEP("b", "2", ",'kind':'dev'")),
+        DEPS(DEP("b", "1", ""), DEP("b", "1.2", ",'target':'cfg(unix)'")),
+        DEPS(DEP("b", "1", ",'kind':'dev'"), DEP("b", "2", "")),
         FEATURES("", "'default':[],'x':[]"),
         BARE("a", "1.0.0", "") BARE("a", "1.0.1", RUST("1.70")),
         BARE("a", "1.0.0", RUST("1.70")) BARE("a", "1.0.1", RUST("1.70.0")),
@@ -65,10 +69,10 @@ END_TEST
 START_TEST(the_gap_of_a_backport_is_measured_in_time) {
     const Crate *crate = sample_crate(BARE("a", "1.0.0", ",'pubtime':'2025-01-01'") BARE(
         "a", "2.0.0", ",'pubtime':'2025-02-01'") BARE("a", "1.0.1", ",'pubtime':'2025-03-01'"));
-    const Time *earlier = crate_earlier_times(&test_arena, crate);
-    ck_assert_int_eq(earlier[0], TIME_UNKNOWN);
-    ck_assert_int_eq(earlier[1], crate->releases[2].published);
-    ck_assert_int_eq(earlier[2], crate->releases[0].published);
+    const Release *const *earlier = crate_predecessors(&test_arena, crate);
+    ck_assert_ptr_null(earlier[0]);
+    ck_assert_ptr_eq(earlier[1], &crate->releases[2]);
+    ck_assert_ptr_eq(earlier[2], &crate->releases[0]);
 }
 END_TEST
 

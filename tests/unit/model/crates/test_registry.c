@@ -1,5 +1,5 @@
 #include "crate_samples.h"
-#include "model/crates/family.h"
+#include "model/crates/family_graph.h"
 
 #define USES(name, version, other, req) LINE(name, version, DEP(other, req, ""), "", "")
 
@@ -72,7 +72,7 @@ START_TEST(a_family_says_what_goes_with_what) {
     ck_assert_ptr_null(registry_find(registry, "fan")->family);
     ck_assert_uint_eq(family->member_count, 3);
     ck_assert_str_eq(family->lead->name, "fam");
-    const FamilyGraph *graph = family_graph(&test_arena, registry, family);
+    FamilyGraph *graph = family_graph(&test_arena, registry, family);
     const Release *together[3];
     family_match(graph, crate_release(family->lead, "0.2.0"), together);
     ck_assert_str_eq(together[1]->version, "2.0.0");
