@@ -2,6 +2,7 @@
 
 #include <limits.h>
 #include <locale.h>
+#include <pthread.h>
 #include <wchar.h>
 #include <wctype.h>
 
@@ -13,6 +14,18 @@ enum {
     LAST_ACCENT = 0x36F,
 };
 
+/* Never the user's locale. If the system lacks this one, bytes past ASCII are kept. */
+static locale_t unicode;
+
+static void load_unicode(void) {
+    unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+    /* The first conversion loads the locale's tables, which is better done before threads share it.
+     */
+    locale_t before = uselocale(unicode);
+    mbrlen("a", 1, &(mbstate_t){0});
+    uselocale(before);
+}
+
 static void add_character(Buf *anchor, wint_t wide) {
     char bytes[MB_LEN_MAX];
     bool accent = wide >= FIRST_ACCENT && wide <= LAST_ACCENT;
@@ -23,8 +36,8 @@ static void add_character(Buf *anchor, wint_t wide) {
 }
 
 const char *heading_anchor(Arena *arena, const char *heading) {
-    /* For this thread only, and never the user's locale. Without it, bytes past ASCII are kept. */
-    locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, load_unicode);
     locale_t before = uselocale(unicode);
     Buf anchor = {0};
     for (const char *end = heading + strlen(heading); heading < end;) {
@@ -39,7 +52,5 @@ const char *heading_anchor(Arena *arena, const char *heading) {
         heading += len;
     }
     uselocale(before);
-    if (unicode)
-        freelocale(unicode);
     return buf_finish(&anchor, arena);
 }
