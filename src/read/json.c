@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "read/json_fault.h"
 #include "read/json_scan.h"
 
 /* cJSON's allocator hooks are global and take no context, hence the thread-local state. */
@@ -81,40 +82,6 @@ bool json_more(Json *json) {
     return json->offset < json->input->len;
 }
 
-/* Explains why cJSON stopped at `stop`, from what is open there and what follows. */
-static void report_malformed(Json *json, const char *stop) {
-    const char *text = json->input->text;
-    Arena *scratch = json->input->scratch;
-    const char *at = text + json->start;
-    size_t depth = 0;
-    while (*at && json_skip_token(at) <= stop) {
-        depth += *at == '{' || *at == '[';
-        depth -= depth > 0 && (*at == '}' || *at == ']');
-        if (depth > LIMIT_JSON_DEPTH) {
-            fail_at(json, (size_t)(at - text),
-                    arena_printf(scratch, "JSON is nested more than %d deep", LIMIT_JSON_DEPTH));
-            return;
-        }
-        at = json_skip_blank(json_skip_token(at));
-    }
-    const char *end = json_skip_token(at);
-    bool last = *json_skip_blank(end) == '\0' && *at != '}' && *at != ']';
-    size_t shown = MIN(MIN((size_t)(end - at), strcspn(at, "\n")), (size_t)40);
-    const char *cause = arena_printf(scratch, "malformed JSON at `%.*s`", (int)shown, at);
-    if (parsing.allocations_left == 0)
-        cause = arena_printf(scratch,
-                             "JSON is too large: over %d keys, values and texts; split the file",
-                             LIMIT_JSON_PIECES);
-    else if (last && depth > 0)
-        cause = "JSON is cut short: the file ends inside a value";
-    else if (*at == '"' && memchr(at, '\n', (size_t)(end - at)))
-        cause = "JSON is cut short: the line ends inside a string";
-    size_t offset = (size_t)(at - text);
-    while (offset > json->start && !text[offset + strspn(text + offset, " \t\n")])
-        offset--;
-    fail_at(json, offset, cause);
-}
-
 /* cJSON's own limit is fixed when it is compiled, and is far deeper. */
 static bool nests_deeper(const cJSON *node, int levels) {
     if (levels == 0)
@@ -138,7 +105,12 @@ cJSON *json_next(Json *json) {
     if (json->root && nests_deeper(json->root, LIMIT_JSON_DEPTH))
         json->root = NULL;
     if (!json->root) {
-        report_malformed(json, stop);
+        JsonFault fault = json_find_fault(input->scratch, start, stop);
+        if (parsing.allocations_left == 0)
+            fault.cause = arena_printf(
+                input->scratch, "JSON is too large: over %d keys, values and texts; split the file",
+                LIMIT_JSON_PIECES);
+        fail_at(json, (size_t)(fault.at - input->text), fault.cause);
         stop = strstr(start, "\n{");
     }
     json->offset = stop ? (size_t)(stop - input->text) : input->len;

@@ -9,6 +9,11 @@ static const struct {
     {"{\"a\": 1,\n \"b\" 2}", "x:2:6: error: malformed JSON at `2`\n"},
     {"{\"a\": [1,\n 2", "x:2:2: error: JSON is cut short: the file ends inside a value\n"},
     {"{\"a\": \"b\n", "x:1:7: error: JSON is cut short: the file ends inside a value\n"},
+    {"{\"a\":1,}\n{}", "x:1:7: error: malformed JSON: a comma before `}`\n"},
+    {"[1,\n]", "x:1:3: error: malformed JSON: a comma before `]`\n"},
+    {"{a: 1}", "x:1:2: error: malformed JSON at `a`\n"},
+    {"{\"a\":1,\n{\"a\":2}", "x:1:7: error: JSON is cut short: the line ends inside a value\n"},
+    {"{\"a\":\"b\n{\"a\":2}", "x:1:6: error: JSON is cut short: the line ends inside a string\n"},
     {"{}\n{}", "x:2:1: error: more text follows the JSON value\n"},
     {"[\"\\uZZZZ\"]", "x:1:2: error: malformed JSON at `\"\\?ZZZZ\"`\n"},
 };
