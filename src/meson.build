@@ -1,5 +1,8 @@
-sources = run_command('find', '.', '(', '-name', '*.c', '-o', '-name', '*.cc', ')', '!', '-name',
-  'main.c', check: true).stdout().split()
+# The layers, lowest first.
+sources = []
+foreach layer : ['base', 'version', 'model', 'read', 'output', 'render', 'build', 'net', 'cli']
+  subdir(layer)
+endforeach
 
 includes = include_directories('.')
 core = declare_dependency(

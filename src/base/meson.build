@@ -1,0 +1,16 @@
+sources += files(
+  'arena.c',
+  'buf.c',
+  'builtin.c',
+  'date.c',
+  'diag.c',
+  'encoding.c',
+  'escape.c',
+  'file.c',
+  'json_writer.c',
+  'map.c',
+  'parallel.c',
+  'text.c',
+  'vec.c',
+  'walk.c',
+)

@@ -1,0 +1,5 @@
+sources += files(
+  'build.c',
+  'starter.c',
+  'summary.c',
+)

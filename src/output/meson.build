@@ -1,0 +1,5 @@
+sources += files(
+  'commit.c',
+  'manifest.c',
+  'output.c',
+)
