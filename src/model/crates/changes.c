@@ -17,12 +17,14 @@ static bool dependency_is_risky(const Dependency *from, const Dependency *to) {
 }
 
 /* A dependency that gets another target counts as added, and may change series in the same step.
- * Any older one of its name and kind is next to `at`, its place in the older list. */
-static bool addition_is_risky(const Release *from, uint32_t at, const Dependency *added) {
+ * Any older one of its name and kind is beside its place in the older list. */
+static bool addition_is_risky(const Dependency *before, const Dependency *after,
+                              const Dependency *added) {
+    const Dependency *neighbours[] = {before, after};
     bool risky = false;
-    for (uint32_t i = at - (at > 0); i <= at && i < from->dep_count; i++) {
-        const Dependency *old = from->deps[i];
-        if (old->kind != added->kind || !text_equal(old->name, added->name))
+    for (size_t i = 0; i < COUNT_OF(neighbours); i++) {
+        const Dependency *old = neighbours[i];
+        if (!old || old->kind != added->kind || !text_equal(old->name, added->name))
             continue;
         if (!dependency_is_risky(old, added))
             return false;
@@ -44,8 +46,9 @@ static void compare_dependencies(Arena *arena, const Release *from, Changes *cha
         j += order >= 0;
         if (order == 0 && (old == new || dependency_compare(old, new) == 0))
             continue;
-        change.risky = change.from ? dependency_is_risky(change.from, change.to)
-                                   : addition_is_risky(from, change.at, change.to);
+        change.risky = change.from
+                           ? dependency_is_risky(change.from, change.to)
+                           : addition_is_risky(i ? from->deps[i - 1] : NULL, old, change.to);
         changes->risk_count += change.risky;
         VEC_PUSH(arena, &changes->deps, change);
     }
