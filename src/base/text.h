@@ -37,6 +37,13 @@ static inline bool text_starts(const char *text, const char *prefix) {
     return *prefix == '\0' || (*text == *prefix && strncmp(text, prefix, strlen(prefix)) == 0);
 }
 
+/* Passes spaces, but no other white space. */
+static inline const char *text_skip_spaces(const char *at) {
+    while (*at == ' ')
+        at++;
+    return at;
+}
+
 bool text_equal_nocase(const char *a, const char *b);
 bool text_starts_nocase(const char *text, const char *prefix);
 bool text_ends(const char *text, const char *suffix);

@@ -1,17 +1,13 @@
 #include "version/requirement.h"
 
+#include "base/text.h"
+
 #include <stddef.h>
 
 static const Triple highest = {UINT64_MAX, UINT64_MAX, UINT64_MAX};
 
 static bool is_wildcard(char c) {
     return c == '*' || c == 'x' || c == 'X';
-}
-
-static const char *skip_spaces(const char *at) {
-    while (*at == ' ')
-        at++;
-    return at;
 }
 
 static const char *scan_operator(const char *at, Operator *op) {
@@ -41,7 +37,7 @@ static const char *scan_comparator(const char *start, Comparator *comparator) {
     const char *at = scan_operator(start, &comparator->op);
     bool bare = at == start;
     bool wildcard = false;
-    at = semver_scan_number(skip_spaces(at), &triple->major);
+    at = semver_scan_number(text_skip_spaces(at), &triple->major);
     for (int part = 1; part < 3 && at && *at == '.'; part++) {
         if (is_wildcard(at[1])) {
             wildcard = true;
@@ -58,18 +54,18 @@ static const char *scan_comparator(const char *start, Comparator *comparator) {
 }
 
 bool requirement_parse(const char *text, Requirement *requirement) {
-    const char *at = skip_spaces(text);
+    const char *at = text_skip_spaces(text);
     requirement->count = 0;
     if (is_wildcard(*at))
-        return *skip_spaces(at + 1) == '\0';
+        return *text_skip_spaces(at + 1) == '\0';
     while (requirement->count < MAX_COMPARATORS) {
         at = scan_comparator(at, &requirement->comparators[requirement->count++]);
         if (!at)
             return false;
-        at = skip_spaces(at);
+        at = text_skip_spaces(at);
         if (*at != ',')
             return *at == '\0';
-        at = skip_spaces(at + 1);
+        at = text_skip_spaces(at + 1);
     }
     return false;
 }

@@ -3,23 +3,19 @@
 #include "base/text.h"
 #include "version/requirement.h"
 
-static const char *skip_spaces(const char *at) {
-    return at + strspn(at, " ");
-}
-
 static const char *scan_cfg(const char *at);
 
 static const char *scan_cfg_list(const char *at, bool single) {
     if (*at != '(')
         return NULL;
-    at = skip_spaces(at + 1);
+    at = text_skip_spaces(at + 1);
     while (single || *at != ')') {
         at = scan_cfg(at);
         if (!at || single || *at != ',')
             break;
-        at = skip_spaces(at + 1);
+        at = text_skip_spaces(at + 1);
     }
-    return at && *at == ')' ? skip_spaces(at + 1) : NULL;
+    return at && *at == ')' ? text_skip_spaces(at + 1) : NULL;
 }
 
 /* The reader's limit on a target's length bounds the recursion. */
@@ -31,15 +27,15 @@ static const char *scan_cfg(const char *at) {
     if (end == word)
         return NULL;
     if (end - at == 3 && (text_starts(at, "all") || text_starts(at, "any")))
-        return scan_cfg_list(skip_spaces(end), false);
+        return scan_cfg_list(text_skip_spaces(end), false);
     if (end - at == 3 && text_starts(at, "not"))
-        return scan_cfg_list(skip_spaces(end), true);
-    at = skip_spaces(end);
+        return scan_cfg_list(text_skip_spaces(end), true);
+    at = text_skip_spaces(end);
     if (*at != '=')
         return at;
-    at = skip_spaces(at + 1);
+    at = text_skip_spaces(at + 1);
     at = *at == '"' ? strchr(at + 1, '"') : NULL;
-    return at ? skip_spaces(at + 1) : NULL;
+    return at ? text_skip_spaces(at + 1) : NULL;
 }
 
 static bool is_word_char(char c) {

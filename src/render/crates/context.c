@@ -1,18 +1,7 @@
 #include "render/crates/context.h"
 
-#include <limits.h>
-
 #include "base/text.h"
 #include "render/pager.h"
-
-size_t html_weight(const char *text) {
-    static const unsigned char extra[UCHAR_MAX + 1] = {
-        ['&'] = 4, ['<'] = 3, ['>'] = 3, ['"'] = 5, ['\''] = 4};
-    size_t weight = 0;
-    for (; text && *text; text++)
-        weight += 1U + extra[(unsigned char)*text];
-    return weight;
-}
 
 const char *number_text(Arena *arena, size_t number) {
     char *digits = arena_raw(arena, TEXT_INT_SIZE);

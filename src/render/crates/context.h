@@ -29,8 +29,6 @@ enum {
     ROOM_OWN_PAGE = 400000,  /* for a part on a page of its own */
 };
 
-/* The most bytes that a text can take in HTML. NULL takes none. */
-size_t html_weight(const char *text);
 /* A number in decimal. */
 const char *number_text(Arena *arena, size_t number);
 /* The version, with " (yanked)" after it if it is. */

@@ -1,5 +1,6 @@
 #include "render/crates/grid.h"
 
+#include "base/escape.h"
 #include "base/text.h"
 
 enum {
@@ -65,10 +66,10 @@ static size_t row_weight(const Row *row, Window window) {
     bool filled = false;
     const char *text = NULL;
     for (Walk walk = walk_start(row, window); walk_next(&walk, &text);) {
-        weight += CELL_MARKUP + html_weight(text);
+        weight += CELL_MARKUP + html_length(text);
         filled |= text != NULL;
     }
-    weight += ROW_MARKUP + html_weight(row->name) + html_weight(row->note);
+    weight += ROW_MARKUP + html_length(row->name) + html_length(row->note);
     return filled ? weight + (row->crate ? LINK_MARKUP + 3 * strlen(row->crate->slug) : 0) : 0;
 }
 

@@ -1,5 +1,6 @@
 #include "render/crates/listing.h"
 
+#include "base/escape.h"
 #include "base/text.h"
 
 enum {
@@ -19,7 +20,7 @@ static size_t link_weight(const Crate *crate) {
 
 static void push(Listing *listing, Arena *arena, Item item, size_t text_weight) {
     size_t len = listing->items.len;
-    item.weight = ITEM_MARKUP + html_weight(item.name) + text_weight;
+    item.weight = ITEM_MARKUP + html_length(item.name) + text_weight;
     if (len == 0 || listing->items.items[len - 1].group != item.group)
         item.weight += GROUP_MARKUP;
     if (item.flag)
@@ -33,14 +34,14 @@ static void push(Listing *listing, Arena *arena, Item item, size_t text_weight) 
 }
 
 void listing_add(Listing *listing, Arena *arena, Item item) {
-    size_t weight = html_weight(item.text);
+    size_t weight = html_length(item.text);
     while (weight > LONGEST_TEXT && strnlen(item.text, LONGEST_TEXT) == LONGEST_TEXT) {
         const char *comma = memrchr(item.text, ',', LONGEST_TEXT);
         if (!comma)
             break;
         Item part = item;
         part.text = arena_strndup(arena, item.text, (size_t)(comma + 1 - item.text));
-        size_t part_weight = html_weight(part.text);
+        size_t part_weight = html_length(part.text);
         push(listing, arena, part, part_weight);
         item.text = comma + 1;
         weight -= part_weight;
