@@ -1,8 +1,8 @@
 #include "version/requirement.h"
 
-#include "base/text.h"
-
 #include <stddef.h>
+
+#include "base/text.h"
 
 static const Triple highest = {UINT64_MAX, UINT64_MAX, UINT64_MAX};
 
