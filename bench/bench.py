@@ -32,6 +32,12 @@ def size_mb(folder: Path) -> float:
     return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file()) / 1e6
 
 
+def warm(folder: Path) -> None:
+    """Brings a folder into the page cache, so that no run is timed reading from the disk."""
+    subprocess.run(["find", folder, "-type", "f", "-exec", "cat", "{}", "+"],
+                   stdout=subprocess.DEVNULL, check=True)
+
+
 @dataclass
 class Bench:
     program: Path
@@ -43,6 +49,9 @@ class Bench:
         output = Path(tempfile.mkdtemp(dir=self.work)) / "out"
         report = self.work / "time.txt"
         words = ["/usr/bin/time", "-f", "%M", "-o", report, *command(output)]
+        for word in words:
+            if isinstance(word, Path) and word.is_dir():
+                warm(word)
         os.sync()
         start = time.perf_counter()
         result = subprocess.run([str(word) for word in words], capture_output=True, text=True)
