@@ -23,10 +23,10 @@ static bool addition_is_risky(const Dependency *before, const Dependency *after,
     const Dependency *neighbours[] = {before, after};
     bool risky = false;
     for (size_t i = 0; i < COUNT_OF(neighbours); i++) {
-        const Dependency *old = neighbours[i];
-        if (!old || old->kind != added->kind || !text_equal(old->name, added->name))
+        const Dependency *older = neighbours[i];
+        if (!older || older->kind != added->kind || !text_equal(older->name, added->name))
             continue;
-        if (!dependency_is_risky(old, added))
+        if (!dependency_is_risky(older, added))
             return false;
         risky = true;
     }
@@ -36,19 +36,19 @@ static bool addition_is_risky(const Dependency *before, const Dependency *after,
 static void compare_dependencies(Arena *arena, const Release *from, Changes *changes) {
     const Release *to = changes->to;
     for (uint32_t i = 0, j = 0; i < from->dep_count || j < to->dep_count;) {
-        const Dependency *old = i < from->dep_count ? from->deps[i] : NULL;
-        const Dependency *new = j < to->dep_count ? to->deps[j] : NULL;
-        int order = !old - !new;
-        if (old && new &&old != new)
-            order = dependency_compare_identity(old, new);
-        DependencyChange change = {order <= 0 ? old : NULL, order >= 0 ? new : NULL, i, false};
+        const Dependency *older = i < from->dep_count ? from->deps[i] : NULL;
+        const Dependency *newer = j < to->dep_count ? to->deps[j] : NULL;
+        int order = !older - !newer;
+        if (older && newer && older != newer)
+            order = dependency_compare_identity(older, newer);
+        DependencyChange change = {order <= 0 ? older : NULL, order >= 0 ? newer : NULL, i, false};
         i += order <= 0;
         j += order >= 0;
-        if (order == 0 && (old == new || dependency_compare(old, new) == 0))
+        if (order == 0 && (older == newer || dependency_compare(older, newer) == 0))
             continue;
         change.risky = change.from
                            ? dependency_is_risky(change.from, change.to)
-                           : addition_is_risky(i ? from->deps[i - 1] : NULL, old, change.to);
+                           : addition_is_risky(i ? from->deps[i - 1] : NULL, older, change.to);
         changes->risk_count += change.risky;
         VEC_PUSH(arena, &changes->deps, change);
     }
@@ -61,15 +61,15 @@ static bool feature_is_risky(const Feature *from, const Feature *to) {
 static void compare_features(Arena *arena, const Release *from, Changes *changes) {
     const Release *to = changes->to;
     for (uint32_t i = 0, j = 0; i < from->feature_count || j < to->feature_count;) {
-        const Feature *old = i < from->feature_count ? from->features[i] : NULL;
-        const Feature *new = j < to->feature_count ? to->features[j] : NULL;
-        int order = !old - !new;
-        if (old && new &&old != new)
-            order = strcmp(old->name, new->name);
-        FeatureChange change = {order <= 0 ? old : NULL, order >= 0 ? new : NULL, i, false};
+        const Feature *older = i < from->feature_count ? from->features[i] : NULL;
+        const Feature *newer = j < to->feature_count ? to->features[j] : NULL;
+        int order = !older - !newer;
+        if (older && newer && older != newer)
+            order = strcmp(older->name, newer->name);
+        FeatureChange change = {order <= 0 ? older : NULL, order >= 0 ? newer : NULL, i, false};
         i += order <= 0;
         j += order >= 0;
-        if (order == 0 && (old == new || names_compare(old->enables, new->enables) == 0))
+        if (order == 0 && (older == newer || names_compare(older->enables, newer->enables) == 0))
             continue;
         change.risky = changes->from && feature_is_risky(change.from, change.to);
         changes->risk_count += change.risky;
@@ -80,11 +80,11 @@ static void compare_features(Arena *arena, const Release *from, Changes *changes
 Changes changes_between(Arena *arena, const Release *from, const Release *to) {
     static const Release nothing;
     Changes changes = {.from = from, .to = to};
-    const Release *old = from ? from : &nothing;
-    if (old->deps != to->deps)
-        compare_dependencies(arena, old, &changes);
-    if (old->features != to->features)
-        compare_features(arena, old, &changes);
+    const Release *older = from ? from : &nothing;
+    if (older->deps != to->deps)
+        compare_dependencies(arena, older, &changes);
+    if (older->features != to->features)
+        compare_features(arena, older, &changes);
     if (!from)
         return changes;
     int rust_order = rust_version_compare(from->rust_version, to->rust_version);
