@@ -49,7 +49,8 @@ const warnings = () => {
 
 const allowed = warnings();
 let accepted = 0;
-for (let [name, content] of Object.entries(files)) {
+for (const name of Object.keys(files)) {
+  let content = files[name];
   const values = [...content.matchAll(/"[^"]*"(:?)/g)].filter(([, colon]) => !colon);
   for (const quoted of new Set(values.map(([text]) => text))) {
     for (const attack of attacks(quoted.slice(1, -1))) {
